@@ -44,7 +44,7 @@ impl<T: Real> Event<T> {
     }
 
     #[inline]
-    pub fn precedes(&self, other: &Self) -> bool {
+    fn precedes(&self, other: &Self) -> bool {
         if self.due == other.due { self.rank() < other.rank() } else { self.due < other.due }
     }
 }

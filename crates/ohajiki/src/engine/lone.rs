@@ -40,10 +40,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
             [world.flights[ball].velocity, world.flights[other].velocity] = before;
             return false;
         }
-        self.calendar.schedule(first.event, self.serial);
-        self.calendar.schedule(second.event, self.serial);
-        world.totals.ball_collisions += 1;
-        world.totals.virial += push.clone() * offset.squared();
+        self.schedule(ball, first); self.schedule(other, second); self.world.totals.ball_collisions += 1; self.world.totals.virial += push.clone() * offset.squared();
         if self.recording {
             self.record(ball, Other::Ball(other), &offset, push, before, after);
         }
@@ -80,7 +77,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
             self.world.flights[ball].velocity = motion.velocity;
             return false;
         }
-        self.calendar.schedule(prediction.event, self.serial);
+        self.schedule(ball, prediction);
         self.world.totals.wall_collisions += 1;
         if let Other::Side(_) = owner {
             self.world.totals.side_impulse += push.clone();

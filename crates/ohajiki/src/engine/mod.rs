@@ -220,8 +220,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
 
     #[inline(never)]
     fn renew(&mut self, ball: usize) {
-        let event = self.predict_next(ball, true).event;
-        self.calendar.schedule(event, self.serial);
+        let prediction = self.predict_next(ball, true); self.schedule(ball, prediction);
         if let Some(plan) = self.search.review(&self.world, &self.now).filter(|_| self.fixed_plan.is_none()) {
             self.adopt(plan);
         }

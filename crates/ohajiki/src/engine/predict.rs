@@ -1,6 +1,6 @@
 //! Finds a ball's next event.
 
-use std::any::Any;
+use std::any::Any; use std::hint::select_unpredictable;
 
 use fearless_simd::{Simd, SimdBase};
 
@@ -12,19 +12,22 @@ use crate::number::Real;
 use crate::physics::approach::Approach;
 use crate::physics::flight::Motion;
 
+/// A ball's first event so far. In `f64` it fits in two registers.
 pub(super) struct Prediction<T> {
-    pub event: Event<T>,
+    due: T,
+    cause: u32,
     /// How many things the ball touches. It means something only if the ball is anchored now.
     pub touching: u32,
 }
 
 impl<T: Real> Prediction<T> {
-    #[inline]
+    /// Takes an event if it comes first, with ties as in the calendar. A branch here would be a
+    /// guess, and the last thing that the processor could check.
+    #[inline(always)]
     fn offer(&mut self, due: T, cause: u32) {
-        let event = Event { due, cause, ball: self.event.ball };
-        if event.precedes(&self.event) {
-            self.event = event;
-        }
+        let wins_tie = (due == self.due) & (cause.wrapping_add(1) < self.cause.wrapping_add(1));
+        self.cause = select_unpredictable((due < self.due) | wins_tie, cause, self.cause);
+        self.due = self.due.clone().lesser(due);
     }
 }
 
@@ -77,12 +80,10 @@ impl<T: Real, const D: usize> Engine<T, D> {
     #[inline(always)]
     fn decide(&mut self, ball: usize, except: usize, proposal: Proposal) -> Prediction<T> {
         let mut prediction = self.leaving(ball, &self.world.flights[ball].motion_at(&self.now, None));
-        let (now, soonest) =
-            (self.now.to_f64(), |prediction: &Prediction<T>| prediction.event.due.to_f64().min(NEVER));
-        if now + proposal.wait <= soonest(&prediction) {
+        if proposal.wait < NEVER {
             self.meet_straight(ball, proposal.other as usize, &mut prediction);
         }
-        if now + proposal.runner_up <= soonest(&prediction) {
+        if self.now.to_f64() + proposal.runner_up <= prediction.due.to_f64().min(NEVER) {
             return self.predict_afresh(ball, except);
         }
         if self.search.is_near_walls(&self.world, ball) {
@@ -119,7 +120,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     #[inline(always)]
     fn leaving(&self, ball: usize, motion: &Motion<T, D>) -> Prediction<T> {
         let due = T::from_f64(self.search.leash(ball, motion), 0) + &self.now;
-        Prediction { event: Event { due, ball: ball as u32, cause: cause::SHELL }, touching: 0 }
+        Prediction { due, cause: cause::SHELL, touching: 0 }
     }
 
     /// Meets the nearest image of `other`, where all flights are straight.
@@ -143,10 +144,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     fn predict_any(&self, ball: usize, except: usize) -> Prediction<T> {
         let world = &self.world;
         if world.is_pocketed(ball) {
-            return Prediction {
-                event: Event { due: T::infinity(), ball: ball as u32, cause: cause::SHELL },
-                touching: 0,
-            };
+            return Prediction { due: T::infinity(), cause: cause::SHELL, touching: 0 };
         }
         let anchor = &world.flights[ball].time;
         let mut prediction = self.leaving(ball, &world.motion(ball, &self.now));
@@ -182,7 +180,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     /// A wait from `start` beyond which nothing can come before the event in hand.
     #[inline]
     fn limit(&self, prediction: &Prediction<T>, start: &T) -> T {
-        let due = &prediction.event.due;
+        let due = &prediction.due;
         due.abs() * &self.world.tolerance.rounding + due - start
     }
 
@@ -207,8 +205,13 @@ impl<T: Real, const D: usize> Engine<T, D> {
     /// Finds and schedules a ball's next event.
     #[inline(never)]
     pub(super) fn reschedule(&mut self, ball: usize) {
-        let event = self.predict_next(ball, false).event;
-        self.calendar.schedule(event, self.serial);
+        let prediction = self.predict_next(ball, false);
+        self.schedule(ball, prediction);
+    }
+
+    #[inline(always)]
+    pub(super) fn schedule(&mut self, ball: usize, Prediction { due, cause, .. }: Prediction<T>) {
+        self.calendar.schedule(Event { due, ball: ball as u32, cause }, self.serial);
     }
 
     /// The next event of a ball, in a new shell if `renew`.

@@ -10,6 +10,9 @@ use crate::scene::{Ball, Scene};
 use crate::state::Anchor;
 use crate::vector::Vector;
 
+/// Adding this pushes the fraction out of a number below 2⁵¹, and so rounds it with no call to a library.
+pub(super) const WHOLE: f64 = (3u64 << 51) as f64;
+
 /// What an impact needs of a ball besides its flight.
 #[derive(Clone, Debug)]
 #[repr(align(32))]
@@ -75,8 +78,6 @@ impl<T: Real, const D: usize> Period<T, D> {
     /// The whole numbers of widths nearest to `offset`.
     #[inline]
     pub fn nearest(&self, offset: [f64; D]) -> [f64; D] {
-        // Adding this pushes the fraction out of the number, with no call to a library.
-        const WHOLE: f64 = (3u64 << 51) as f64;
         std::array::from_fn(|k| offset[k] * self.inverse[k] + WHOLE - WHOLE)
     }
 

@@ -1,14 +1,17 @@
 //! A grid of cells that holds the centres of shells.
 //!
 //! The cells are folded onto a table of bounded size, so a far-off ball or a huge box costs no
-//! memory. A centre is stored relative to its cell, in `f32`, so eight are tested at once.
+//! memory. A centre is stored relative to its cell, in `f32`, so sixteen are tested at once.
+
+use std::hint::select_unpredictable;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, u32x8};
+use fearless_simd::{f32x16, u32x16};
 
 use crate::engine::memory::filled;
+use crate::engine::world::WHOLE;
 
-const LANES: usize = 8;
+const LANES: usize = 16;
 
 /// An unused lane. A value from `LINK` up to this, in the last lane, names the cell's next block.
 const EMPTY: u32 = u32::MAX;
@@ -20,7 +23,7 @@ const MARGIN: f64 = 1.0 + 1e-5;
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 struct Block<const D: usize> {
-    /// In cell widths from the cell's corner; infinite in a lane that holds no ball.
+    /// In cell widths from the cell's middle; infinite in a lane that holds no ball.
     centres: [[f32; LANES]; D],
     balls: [u32; LANES],
 }
@@ -35,12 +38,8 @@ impl<const D: usize> Block<D> {
     }
 
     #[inline(always)]
-    fn lane_of(&self, ball: u32) -> Option<usize> {
-        let lanes = self
-            .balls
-            .iter()
-            .enumerate()
-            .fold(0u32, |lanes, (lane, &held)| lanes | u32::from(held == ball) << lane);
+    fn lane_of<S: Simd>(&self, simd: S, ball: u32) -> Option<usize> {
+        let lanes = u32x16::load_array_ref(simd, &self.balls).simd_eq(ball).to_bitmask();
         (lanes != 0).then(|| lanes.trailing_zeros() as usize)
     }
 
@@ -51,31 +50,68 @@ impl<const D: usize> Block<D> {
     }
 }
 
+/// Cell k of an axis is centred k widths from the origin, and is kept in row k modulo `length` of the table.
 #[derive(Clone, Copy, Debug)]
 struct Axis {
     origin: f64,
     inverse_width: f64,
-    /// The cells in one period; 0 if the axis is not periodic.
-    period: i64,
-    /// The table's length along this axis.
-    length: i64,
+    /// A periodic axis has a whole number of these lengths in its period.
+    length: u32,
+    /// How far apart its rows are in the table.
+    stride: u32,
 }
 
 impl Axis {
-    /// The cell and the table's row of the `count`th cell from the origin.
+    /// The row of the cell that holds `x`, and that cell's number. Both count in cell widths.
     #[inline(always)]
-    fn fold(&self, count: i64) -> (i64, i64) {
-        if (0..self.length).contains(&count) {
-            return (count, count);
-        }
-        let cell = if self.period > 0 { count.rem_euclid(self.period) } else { count };
-        (cell, cell.rem_euclid(self.length))
+    fn locate(&self, x: f64) -> (u32, f64) {
+        let (rounded, length) = (x + WHOLE, i64::from(self.length));
+        let cell = rounded.to_bits().wrapping_sub(WHOLE.to_bits()) as i64;
+        // Most are in the table or just outside it, and need no division.
+        let near = cell.wrapping_add(length & (cell >> 63)) - i64::from(cell >= length) * length;
+        let row = if (0..length).contains(&near) { near } else { cell.rem_euclid(length) };
+        (row as u32, rounded - WHOLE)
     }
+}
+
+/// The cells along one axis that a sphere reaches into. Distances are in units of its radius, so
+/// that no scene is too large or too small for `f32`.
+#[derive(Clone, Copy)]
+struct Span {
+    /// The first cell's part of an index, and how far its middle is from the sphere's centre.
+    index: u32,
+    offset: f32,
+    count: u32,
+    width: f32,
+    stride: u32,
+    end: u32,
+}
+
+impl Span {
+    const SINGLE: Self = Self { index: 0, offset: 0.0, count: 1, width: 0.0, stride: 0, end: 0 };
 
     #[inline(always)]
-    fn step(&self, (cell, row): (i64, i64)) -> (i64, i64) {
-        let wraps = cell + 1 == self.period && self.period > 0;
-        (if wraps { 0 } else { cell + 1 }, if wraps || row + 1 == self.length { 0 } else { row + 1 })
+    fn new(axis: &Axis, centre: f64, radius: f64) -> Self {
+        let (x, reach) = ((centre - axis.origin) * axis.inverse_width, radius * axis.inverse_width);
+        let ((row, first), width) = (axis.locate(x - reach), 1.0 / reach);
+        Self {
+            index: row * axis.stride,
+            offset: ((first - x) * width) as f32,
+            count: (x + reach + WHOLE - WHOLE - first + 1.0) as u32,
+            width: width as f32,
+            stride: axis.stride,
+            end: axis.length * axis.stride,
+        }
+    }
+
+    /// Each cell's index and offset.
+    #[inline(always)]
+    fn cells(mut self) -> impl Iterator<Item = (u32, f32)> {
+        (0..self.count).map(move |step| {
+            let (index, next) = (self.index, self.index + self.stride);
+            self.index = select_unpredictable(next == self.end, 0, next);
+            (index, self.offset + step as i32 as f32 * self.width)
+        })
     }
 }
 
@@ -91,49 +127,50 @@ pub(super) struct Grid<const D: usize> {
 }
 
 impl<const D: usize> Grid<D> {
-    /// A grid for about `population` centres between two corners, with cells at least `width` wide.
-    pub fn new([low, high]: [[f64; D]; 2], periods: [f64; D], width: f64, population: usize) -> Self {
-        let mut axes: [Axis; D] = std::array::from_fn(|k| {
-            let period = if periods[k] > 0.0 { ((periods[k] / width) as i64).max(1) } else { 0 };
-            let width = if period > 0 { periods[k] / period as f64 } else { width };
-            let length =
-                if period > 0 { period } else { (((high[k] - low[k]) / width) as i64).saturating_add(1) };
-            Axis { origin: low[k], inverse_width: 1.0 / width, period, length }
+    /// A grid for about `population` centres between two corners, to be searched within `radius`.
+    pub fn new([low, high]: [[f64; D]; 2], periods: [f64; D], radius: f64, population: usize) -> Self {
+        // Such cells hold six to eight shells of a gas, and seldom overflow their first block.
+        let widths: [f64; D] = std::array::from_fn(|k| if D == 2 || k == 0 { 2.0 * radius } else { radius });
+        let needed: [f64; D] = std::array::from_fn(|k| match periods[k] {
+            0.0 => ((high[k] - low[k]) / widths[k]).floor() + 1.0,
+            period => (period / widths[k]).floor().max(1.0),
         });
-        let cells = |axes: &[Axis; D]| axes.iter().map(|axis| axis.length as f64).product::<f64>();
-        let most = 0.6 * population as f64 + 1.0;
-        let covers = cells(&axes) <= most;
-        while cells(&axes) > most {
-            if let Some(longest) = axes.iter_mut().max_by_key(|axis| axis.length) {
-                longest.length -= (longest.length / 8).max(1);
+        let mut lengths = needed.map(|cells| cells.min(1e9) as u32);
+        while lengths.map(f64::from).iter().product::<f64>() > 0.3 * population as f64 + 1.0 {
+            if let Some(longest) = lengths.iter_mut().max() {
+                *longest -= (*longest / 8).max(1);
             }
         }
-        let cells = cells(&axes) as usize;
+        let (covers, mut cells) = (lengths.map(f64::from) == needed, 1);
+        let axes = std::array::from_fn(|k| {
+            let (length, stride) = (f64::from(lengths[k]), cells);
+            let width = match periods[k] {
+                0.0 => widths[k],
+                period => period / ((needed[k] / length).floor() * length),
+            };
+            cells *= lengths[k];
+            // The corner of a vast box would cost the centres their last digits.
+            let origin = if covers { low[k] + width / 2.0 } else { 0.0 };
+            Axis { origin, inverse_width: 1.0 / width, length: lengths[k], stride }
+        });
+        let cells = cells as usize;
         let mut blocks = filled(Block::NEW, cells + cells / 16);
         blocks.truncate(cells);
         Self { axes, blocks, cells, spare: Vec::new(), covers }
     }
 
-    /// The cell that holds `centre`, and where in it.
-    #[inline(always)]
-    pub fn locate(&self, centre: [f64; D]) -> (usize, [f32; D]) {
-        let mut cell = 0;
-        let within = std::array::from_fn(|k| {
-            let axis = &self.axes[k];
-            let x = (centre[k] - axis.origin) * axis.inverse_width;
-            cell = cell * axis.length + axis.fold(floor(x)).1;
-            (x - floor(x) as f64) as f32
-        });
-        (cell as usize, within)
-    }
-
     /// Adds a ball, and returns its cell.
     #[inline(always)]
-    pub fn insert(&mut self, ball: u32, centre: [f64; D]) -> usize {
-        let (cell, within) = self.locate(centre);
-        let mut block = cell;
+    pub fn insert<S: Simd>(&mut self, simd: S, ball: u32, centre: [f64; D]) -> u32 {
+        let (mut cell, mut within) = (0, [0.0; D]);
+        for (k, axis) in self.axes.iter().enumerate() {
+            let x = (centre[k] - axis.origin) * axis.inverse_width;
+            let (row, middle) = axis.locate(x);
+            (cell, within[k]) = (cell + row * axis.stride, (x - middle) as f32);
+        }
+        let mut block = cell as usize;
         loop {
-            if let Some(lane) = self.blocks[block].lane_of(EMPTY) {
+            if let Some(lane) = self.blocks[block].lane_of(simd, EMPTY) {
                 self.blocks[block].set(lane, ball, within);
                 return cell;
             }
@@ -155,11 +192,10 @@ impl<const D: usize> Grid<D> {
     }
 
     #[inline(always)]
-    pub fn remove(&mut self, ball: u32, cell: usize) {
-        let (mut block, mut previous) = (cell, None);
+    pub fn remove<S: Simd>(&mut self, simd: S, ball: u32, cell: u32) { let (mut block, mut previous) = (cell as usize, None);
         loop {
             let held = &mut self.blocks[block];
-            if let Some(lane) = held.lane_of(ball) {
+            if let Some(lane) = held.lane_of(simd, ball) {
                 held.set(lane, EMPTY, [f32::INFINITY; D]);
                 if let Some(previous) = previous.filter(|_| held.balls == [EMPTY; LANES]) {
                     Block::set(&mut self.blocks[previous], LANES - 1, EMPTY, [f32::INFINITY; D]);
@@ -188,53 +224,40 @@ impl<const D: usize> Grid<D> {
         ball: u32,
         found: &mut Found,
     ) -> bool {
-        let radius = radius * MARGIN;
-        // Distances are in units of the radius, so that no scene is too large or too small for `f32`.
-        let (mut scales, mut ends, mut cells, mut stride) = ([0.0; D], [0; D], 1.0, 1);
-        found.rows.clear();
-        for k in (0..D).rev() {
-            let axis = &self.axes[k];
-            let (x, reach) = ((centre[k] - axis.origin) * axis.inverse_width, radius * axis.inverse_width);
-            let (first, last) = (floor(x - reach), floor(x + reach));
-            cells *= (last - first + 1) as f64;
-            if cells > self.cells as f64 {
-                return false;
-            }
-            scales[k] = (1.0 / reach) as f32;
-            let (mut at, start) = (axis.fold(first), (first as f64 - x) as f32);
-            for step in 0..=(last - first) as i32 {
-                found.rows.push(((at.1 * stride) as u32, (start + step as f32) * scales[k]));
-                at = axis.step(at);
-            }
-            (ends[k], stride) = (found.rows.len(), stride * axis.length);
+        let (mut spans, mut cells) = ([Span::SINGLE; 3], 1usize);
+        for k in 0..D {
+            spans[k] = Span::new(&self.axes[k], centre[k], radius * MARGIN);
+            cells = cells.saturating_mul(spans[k].count as usize);
         }
-        found.reserve(LANES * cells as usize);
-        let Found { rows, buffer, count } = found;
-        let (inner, middle) = (&rows[..ends[D - 1]], &rows[ends[D - 1]..ends[D - 2]]);
-        let mut kept = *count;
-        for &(plane, x) in if D == 2 { &[(0, 0.0)] } else { &rows[ends[1]..] } {
-            for &(line, y) in middle {
-                for &(cell, z) in inner {
-                    let mut block = &self.blocks[(plane + line + cell) as usize];
+        if cells > self.cells {
+            return false;
+        }
+        found.reserve(LANES * cells);
+        let (blocks, mut buffer, mut kept) = (&self.blocks[..], &mut found.buffer[..], found.count);
+        for (plane, z) in spans[2].cells() {
+            for (line, y) in spans[1].cells() {
+                for (cell, x) in spans[0].cells() {
+                    let mut block = &blocks[(plane + line + cell) as usize];
                     loop {
-                        let mut squared = f32x8::splat(simd, 0.0);
+                        let mut squared = f32x16::splat(simd, 0.0);
                         for k in 0..D {
-                            let d = f32x8::load_array_ref(simd, &block.centres[k])
-                                .mul_add(scales[k], [x, y, z][3 - D + k]);
+                            let d = f32x16::load_array_ref(simd, &block.centres[k])
+                                .mul_add(spans[k].width, [x, y, z][k]);
                             squared = d.mul_add(d, squared);
                         }
-                        let balls = u32x8::load_array_ref(simd, &block.balls);
+                        let balls = u32x16::load_array_ref(simd, &block.balls);
                         let near = squared.simd_le(1.0) & !balls.simd_eq(ball);
                         balls.compress(near).store_slice(&mut buffer[kept..][..LANES]);
                         kept += near.to_bitmask().count_ones() as usize;
                         let Some(next) = block.next() else { break };
-                        block = &self.blocks[next];
-                        lengthen(buffer, kept + LANES * (cells as usize + 1));
+                        std::hint::cold_path();
+                        lengthen(&mut found.buffer, kept + LANES * (cells + 1));
+                        (block, buffer) = (&blocks[next], &mut found.buffer[..]);
                     }
                 }
             }
         }
-        *count = kept;
+        found.count = kept;
         true
     }
 }
@@ -247,21 +270,12 @@ fn lengthen(buffer: &mut Vec<u32>, length: usize) {
     }
 }
 
-/// `f64::floor` without a call to the library, which older instruction sets need.
-#[inline(always)]
-fn floor(x: f64) -> i64 {
-    let whole = x as i64;
-    whole - i64::from(x < whole as f64)
-}
-
 /// The balls that a search has found, in a buffer that a whole vector can be stored into.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Found {
     pub buffer: Vec<u32>,
     pub count: usize,
-    /// Along each axis, the part of a cell's index and the distance to its corner, for the cells in range.
-    rows: Vec<(u32, f32)>,
-}
+    }
 
 impl Found {
     /// Makes sure of this many places after those in use.

@@ -12,7 +12,7 @@ mod shell;
 mod tiers;
 mod tree;
 
-use fearless_simd::Level;
+use fearless_simd::{Fallback, Level};
 pub(crate) use plan::Plan;
 
 use self::grid::Found;
@@ -138,7 +138,7 @@ impl<const D: usize> Search<D> {
         }
         for ball in 0..count {
             self.shells[ball] = shell.clone();
-            self.place(world, ball, &world.motion(ball, now), self.class_of(world, ball));
+            self.place(world, ball, &world.motion(ball, now), self.class_of(world, ball)); self.enter(Fallback::new(), world, ball);
         }
     }
 }

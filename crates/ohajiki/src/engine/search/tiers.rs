@@ -93,13 +93,22 @@ impl<const D: usize> Search<D> {
         let centre = std::array::from_fn(|k| position[k] + lead * velocity[k]);
         let walls = self.list_walls(world, ball, centre, reach).min(255) as u8;
 
-        let (shell, home) = (&mut self.shells[ball], &mut self.tiers[tier]);
-        home.population += 1;
+        let shell = &mut self.shells[ball];
         (shell.centre, shell.tier, shell.walls, shell.listed) = (centre, tier as u8, walls, UNLISTED);
-        if self.has_partners {
-            shell.cell = home.grid.insert(ball as u32, centre) as u32;
+    }
+
+    /// Puts a shell that has been [placed](Self::place) into its tier's grid.
+    #[inline(always)]
+    pub(super) fn enter<S: Simd, T: Real>(&mut self, simd: S, world: &World<T, D>, ball: usize) {
+        if !self.has_partners {
+            return;
         }
-        if tier >= self.classes && self.has_partners && home.population > 16 * home.grid.cells {
+        let shell = &mut self.shells[ball];
+        let tier = usize::from(shell.tier);
+        let home = &mut self.tiers[tier];
+        home.population += 1;
+        shell.cell = home.grid.insert(simd, ball as u32, shell.centre);
+        if tier >= self.classes && home.population > 32 * home.grid.cells {
             self.regrid(world, tier);
         }
     }
@@ -113,10 +122,10 @@ impl<const D: usize> Search<D> {
             Grid::new([[0.0; D], [WIDEST; D]], world.period.approximate, 2.0001 * tier.reach, balls.len());
         for ball in balls {
             let shell = &mut self.shells[ball as usize];
-            shell.cell = tier.grid.insert(ball, shell.centre) as u32;
+            shell.cell = tier.grid.insert(Fallback::new(), ball, shell.centre);
         }
         // A small periodic box may have no more cells to give.
-        tier.population = tier.population.min(8 * tier.grid.cells);
+        tier.population = tier.population.min(16 * tier.grid.cells);
     }
 
     /// Gives a ball a new shell. What it found is then its [`neighbours`](Self::neighbours).
@@ -125,7 +134,7 @@ impl<const D: usize> Search<D> {
         let Some(&Shell { tier, cell, lonely, .. }) = self.shells.get(ball) else { return };
         let mut tier = usize::from(tier);
         let home = &mut self.tiers[tier];
-        home.grid.remove(ball as u32, cell as usize);
+        home.grid.remove(simd, ball as u32, cell);
         home.population = home.population.saturating_sub(1);
         if lonely >= LONELY {
             let Tier { radius, skin, .. } = self.tiers[tier.max(self.classes - 1)];
@@ -137,7 +146,7 @@ impl<const D: usize> Search<D> {
             tier = self.class_of(world, ball);
         }
         self.place(world, ball, &world.motion(ball, now), tier);
-        self.scan(simd, world, ball);
+        self.scan(simd, world, ball); self.enter(simd, world, ball);
         let company = self.company(ball);
         let shell = &mut self.shells[ball];
         shell.lonely = if company <= 1 { shell.lonely + 1 } else { u8::from(company <= CROWD) };
