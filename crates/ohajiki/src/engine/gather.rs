@@ -151,7 +151,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     fn add_wall_contacts(&mut self, member: usize) {
         let (world, ball) = (&self.world, self.cluster.members[member].ball);
         let (motion, mut touched) = (world.motion(ball, &self.now), Vec::new());
-        self.search.walls(world, ball, |index, image| {
+        for (index, image) in self.search.walls(world, ball) {
             let surface = &world.surfaces[index];
             let approach = surface.approach(&motion, &world.period.shift(image), &world.tolerance);
             if !surface.is_pocket() && surface.touches(&approach, &motion.radius) {
@@ -161,7 +161,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
                     Contact::new(member, None, surface.owner, &approach, material, &world.tolerance),
                 ));
             }
-        });
+        }
         touched.sort_by_key(|(index, _)| *index);
         // Where one wall's pieces join, as a face and its end do, they make one contact.
         touched.dedup_by(|(_, later), (_, first)| later.repeats(first));
@@ -172,14 +172,14 @@ impl<T: Real, const D: usize> Engine<T, D> {
     pub(super) fn drop_into_pocket(&mut self, ball: usize) -> bool {
         let (world, mut pocket) = (&self.world, None);
         let motion = world.motion(ball, &self.now);
-        self.search.walls(world, ball, |surface, image| {
+        for (surface, image) in self.search.walls(world, ball) {
             let surface = &world.surfaces[surface];
             if surface.is_pocket()
                 && surface.approach(&motion, &world.period.shift(image), &world.tolerance).touches()
             {
                 pocket = Some(pocket.map_or(surface.owner, |first: Other| first.min(surface.owner)));
             }
-        });
+        }
         let Some(other) = pocket else { return false };
         self.world.flights[ball].velocity = Vector::zero();
         self.world.courses[ball] = Course { pocketed: true, ..Course::steady(Vector::zero()) };

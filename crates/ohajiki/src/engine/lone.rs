@@ -40,7 +40,10 @@ impl<T: Real, const D: usize> Engine<T, D> {
             [world.flights[ball].velocity, world.flights[other].velocity] = before;
             return false;
         }
-        self.schedule(ball, first); self.schedule(other, second); self.world.totals.ball_collisions += 1; self.world.totals.virial += push.clone() * offset.squared();
+        self.schedule(ball, first);
+        self.schedule(other, second);
+        self.world.totals.ball_collisions += 1;
+        self.world.totals.virial += push.clone() * offset.squared();
         if self.recording {
             self.record(ball, Other::Ball(other), &offset, push, before, after);
         }
@@ -51,9 +54,9 @@ impl<T: Real, const D: usize> Engine<T, D> {
     #[inline(never)]
     pub(super) fn collide_with_wall(&mut self, ball: usize) -> bool {
         let world = &self.world;
-        let (motion, mut contact) = (world.motion(ball, &self.now), None);
+        let (motion, mut contact) = (world.flights[ball].motion_at(&self.now, None), None);
         let mut touching = 0;
-        self.search.walls(world, ball, |surface, image| {
+        for (surface, image) in self.search.walls(world, ball) {
             let surface = &world.surfaces[surface];
             let approach = surface.approach(&motion, &world.period.shift(image), &world.tolerance);
             if surface.touches(&approach, &motion.radius) {
@@ -61,7 +64,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 touching += 1;
                 contact = Some((surface, -approach.rate(&bearing), bearing.normal));
             }
-        });
+        }
         let Some((surface, closing, normal)) = contact.filter(|_| touching == 1) else { return false };
         let (owner, mobility) = (surface.owner, &world.bodies[ball].inverse_mass);
         let push = lone_impulse(&normal, &closing, [mobility, &T::zero()])

@@ -220,7 +220,8 @@ impl<T: Real, const D: usize> Engine<T, D> {
 
     #[inline(never)]
     fn renew(&mut self, ball: usize) {
-        let prediction = self.predict_next(ball, true); self.schedule(ball, prediction);
+        let prediction = self.predict_next(ball, true);
+        self.schedule(ball, prediction);
         if let Some(plan) = self.search.review(&self.world, &self.now).filter(|_| self.fixed_plan.is_none()) {
             self.adopt(plan);
         }

@@ -1,6 +1,7 @@
 //! Finds a ball's next event.
 
-use std::any::Any; use std::hint::select_unpredictable;
+use std::any::Any;
+use std::hint::select_unpredictable;
 
 use fearless_simd::{Simd, SimdBase};
 
@@ -87,7 +88,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
             return self.predict_afresh(ball, except);
         }
         if self.search.is_near_walls(&self.world, ball) {
-            return self.meet_walls(ball, prediction);
+            return self.meet_walls_straight(ball, prediction);
         }
         prediction
     }
@@ -111,7 +112,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
             }
         }
         if self.search.is_near_walls(&self.world, ball) {
-            self.meet_walls(ball, prediction)
+            self.meet_walls_straight(ball, prediction)
         } else {
             prediction
         }
@@ -151,8 +152,8 @@ impl<T: Real, const D: usize> Engine<T, D> {
         if let Some(course) = world.courses.get(ball) {
             prediction.offer(course.duration.clone() + anchor, cause::PHASE);
         }
-        let mut prediction = self.meet_walls(ball, prediction);
         let at_anchor = world.motion(ball, anchor);
+        let mut prediction = self.meet_walls(ball, &at_anchor, &world.horizon(ball, anchor), prediction);
         for other in self.search.neighbours(ball).iter().map(|&other| other as usize) {
             if other == ball || world.is_pocketed(other) {
                 continue;
@@ -185,20 +186,31 @@ impl<T: Real, const D: usize> Engine<T, D> {
     }
 
     #[inline(never)]
-    fn meet_walls(&self, ball: usize, mut prediction: Prediction<T>) -> Prediction<T> {
-        let world = &self.world;
-        let anchor = &world.flights[ball].time;
-        let (motion, horizon) = (world.motion(ball, anchor), world.horizon(ball, anchor));
-        self.search.walls(world, ball, |surface, image| {
+    fn meet_walls_straight(&self, ball: usize, prediction: Prediction<T>) -> Prediction<T> {
+        let flight = &self.world.flights[ball];
+        self.meet_walls(ball, &flight.motion_at(&flight.time, None), &T::infinity(), prediction)
+    }
+
+    /// Meets the walls near a ball, given its motion at its anchor and how long that holds.
+    #[inline(always)]
+    fn meet_walls(
+        &self,
+        ball: usize,
+        motion: &Motion<T, D>,
+        horizon: &T,
+        mut prediction: Prediction<T>,
+    ) -> Prediction<T> {
+        let (world, anchor) = (&self.world, &self.world.flights[ball].time);
+        for (surface, image) in self.search.walls(world, ball) {
             let surface = &world.surfaces[surface];
-            let approach = surface.approach(&motion, &world.period.shift(image), &world.tolerance);
+            let approach = surface.approach(motion, &world.period.shift(image), &world.tolerance);
             prediction.touching += u32::from(surface.touches(&approach, &motion.radius));
             if let Some(wait) =
-                surface.wait(&approach, &motion.radius, &horizon, &self.limit(&prediction, anchor))
+                surface.wait(&approach, &motion.radius, horizon, &self.limit(&prediction, anchor))
             {
                 prediction.offer(wait + anchor, cause::WALL);
             }
-        });
+        }
         prediction
     }
 

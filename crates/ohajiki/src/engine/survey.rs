@@ -55,7 +55,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 report(Other::Ball(other), approach, approach.offset.size() <= approach.slack)
             });
         }
-        self.search.walls(world, ball, |surface, image| {
+        for (surface, image) in self.search.walls(world, ball) {
             let surface = &world.surfaces[surface];
             let approach = surface.approach(&motion, &world.period.shift(image), &world.tolerance);
             let fills = matches!(approach.form, Form::Inside)
@@ -69,7 +69,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 };
                 report(surface.owner, &approach, behind || no_normal || fills);
             }
-        });
+        }
         self.partners = partners;
     }
 }

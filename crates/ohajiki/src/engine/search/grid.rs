@@ -192,7 +192,8 @@ impl<const D: usize> Grid<D> {
     }
 
     #[inline(always)]
-    pub fn remove<S: Simd>(&mut self, simd: S, ball: u32, cell: u32) { let (mut block, mut previous) = (cell as usize, None);
+    pub fn remove<S: Simd>(&mut self, simd: S, ball: u32, cell: u32) {
+        let (mut block, mut previous) = (cell as usize, None);
         loop {
             let held = &mut self.blocks[block];
             if let Some(lane) = held.lane_of(simd, ball) {
@@ -275,7 +276,7 @@ fn lengthen(buffer: &mut Vec<u32>, length: usize) {
 pub(super) struct Found {
     pub buffer: Vec<u32>,
     pub count: usize,
-    }
+}
 
 impl Found {
     /// Makes sure of this many places after those in use.

@@ -138,7 +138,8 @@ impl<const D: usize> Search<D> {
         }
         for ball in 0..count {
             self.shells[ball] = shell.clone();
-            self.place(world, ball, &world.motion(ball, now), self.class_of(world, ball)); self.enter(Fallback::new(), world, ball);
+            self.place(world, ball, &world.motion(ball, now), self.class_of(world, ball));
+            self.enter(Fallback::new(), world, ball);
         }
     }
 }

@@ -78,7 +78,9 @@ impl<const D: usize> Search<D> {
 
     /// The same, from code that has no vectors in hand.
     pub fn find_neighbours<T: Real>(&mut self, world: &World<T, D>, ball: usize, now: &T) {
-        with_vectors!(self.level, simd => self.look_round(simd, world, ball, now));
+        if !self.shells.is_empty() {
+            with_vectors!(self.level, simd => self.look_round(simd, world, ball, now));
+        }
     }
 
     #[inline(never)]

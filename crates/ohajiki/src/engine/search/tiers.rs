@@ -146,7 +146,8 @@ impl<const D: usize> Search<D> {
             tier = self.class_of(world, ball);
         }
         self.place(world, ball, &world.motion(ball, now), tier);
-        self.scan(simd, world, ball); self.enter(simd, world, ball);
+        self.scan(simd, world, ball);
+        self.enter(simd, world, ball);
         let company = self.company(ball);
         let shell = &mut self.shells[ball];
         shell.lonely = if company <= 1 { shell.lonely + 1 } else { u8::from(company <= CROWD) };

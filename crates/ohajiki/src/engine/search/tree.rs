@@ -98,19 +98,27 @@ impl<const D: usize> Search<D> {
         !world.surfaces.is_empty() && self.shells.get(ball).is_none_or(|shell| shell.walls > 0)
     }
 
-    /// Calls `each` with every surface, and its image, that a ball may meet before it leaves its shell.
-    #[inline]
-    pub fn walls<T: Real>(&self, world: &World<T, D>, ball: usize, mut each: impl FnMut(usize, [f64; D])) {
-        match self.shells.get(ball) {
-            None => (0..world.surfaces.len()).for_each(|surface| each(surface, [0.0; D])),
-            Some(_) if !self.wall_lists.is_empty() => {
-                self.wall_lists[ball].iter().for_each(|&(surface, image)| each(surface as usize, image))
+    /// Every surface, and its image, that a ball may meet before it leaves its shell.
+    #[inline(always)]
+    pub fn walls<T: Real>(
+        &self,
+        world: &World<T, D>,
+        ball: usize,
+    ) -> impl Iterator<Item = (usize, [f64; D])> {
+        let (shell, list) = (self.shells.get(ball), self.wall_lists.get(ball));
+        let count = match (shell, list) {
+            (Some(_), Some(list)) => list.len(),
+            (Some(shell), None) if shell.walls == 0 => 0,
+            _ => world.surfaces.len(),
+        };
+        (0..count).filter_map(move |k| match (shell, list) {
+            (None, _) => Some((k, [0.0; D])),
+            (Some(_), Some(list)) => Some((list[k].0 as usize, list[k].1)),
+            (Some(shell), None) => {
+                let reach = self.tiers[usize::from(shell.tier)].reach;
+                world.surfaces[k].may_be_within(shell.centre, reach, self.rounding).then_some((k, [0.0; D]))
             }
-            Some(shell) if shell.walls > 0 => {
-                self.walls_within(world, shell.centre, self.tiers[usize::from(shell.tier)].reach, each)
-            }
-            Some(_) => {}
-        }
+        })
     }
 
     /// Finds the surfaces that may reach into a ball's new shell, and counts them.
