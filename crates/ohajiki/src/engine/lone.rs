@@ -99,7 +99,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     }
 
     /// Logs a collision that gave `ball` the momentum `push` × `normal`.
-    #[inline(never)]
+    #[inline(always)]
     fn record(
         &mut self,
         ball: usize,

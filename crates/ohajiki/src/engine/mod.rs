@@ -118,22 +118,16 @@ impl<T: Real, const D: usize> Engine<T, D> {
     }
 
     /// A time on the scene's clock before which no event is due.
+    #[inline]
     pub fn next_due(&mut self) -> T {
-        // A stale event changes no flight, so it can be replaced ahead of its time.
-        while let Some(event) = self.calendar.first() {
-            if event.cause >= cause::PHASE || !self.is_stale(event.ball as usize, event.cause) {
-                return event.due + &self.world.epoch;
-            }
-            self.take();
-            self.reschedule(event.ball as usize);
-        }
-        T::infinity()
+        self.calendar.first().map_or_else(T::infinity, |event| event.due + &self.world.epoch)
     }
 
-    /// Whether the ball `other` has changed its flight since `ball` was predicted to hit it.
+    /// Whether the ball that `event` would hit has changed its flight since that was predicted.
     #[inline(always)]
-    fn is_stale(&self, ball: usize, other: u32) -> bool {
-        self.world.bodies[other as usize].changed > self.calendar.made(ball)
+    fn is_stale(&self, event: &Event<T>) -> bool {
+        let other = self.world.bodies.get(event.cause as usize);
+        other.is_some_and(|other| other.changed > self.calendar.made(event.ball as usize))
     }
 
     #[inline(always)]
@@ -157,11 +151,16 @@ impl<T: Real, const D: usize> Engine<T, D> {
             if self.world.totals.ball_collisions + self.world.totals.wall_collisions >= collisions {
                 return Ok(Pause::Collisions);
             }
-            let Some(event) =
-                self.calendar.first().filter(|event| event.due.clone() + &self.world.epoch <= until)
-            else {
+            let Some(event) = self.calendar.first() else { return Ok(Pause::Done) };
+            if self.is_stale(&event) {
+                // This changes no flight, so it need not wait for its time.
+                self.take();
+                self.reschedule(event.ball as usize);
+                continue;
+            }
+            if event.due.clone() + &self.world.epoch > until {
                 return Ok(Pause::Done);
-            };
+            }
             if self.work >= work {
                 return Ok(Pause::Work);
             }
@@ -196,10 +195,6 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 if !(change || lone && self.collide_with_wall(ball)) {
                     self.collide_cluster(&[ball])?;
                 }
-            }
-            other if self.is_stale(ball, other) => {
-                self.reschedule(ball);
-                return Ok(false);
             }
             other => {
                 let (ball, other) = (ball.min(other as usize), ball.max(other as usize));

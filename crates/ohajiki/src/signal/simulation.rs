@@ -65,12 +65,14 @@ pub fn simulate<T: Real, const D: usize>(
         let Shared { simulation, refused } = Rc::make_mut(&mut shared);
         let start = &*start.get_or_insert_with(|| moment.now.clone());
         if moment.now >= wake {
-            simulation.advance(&next, Budget::default().with_record(true))?;
+            simulation.take_event(next.clone())?;
         } else {
             approach(simulation, (moment.now.clone() - start) * &moment.pace + &origin)?;
         }
         refused.clear();
-        refused.extend(commands.into_iter().filter_map(|command| simulation.apply(command).err()));
+        if !commands.is_empty() {
+            refused.extend(commands.into_iter().filter_map(|command| simulation.apply(command).err()));
+        }
         next = simulation.next_event_time();
         wake = (next.clone() - &origin) / &moment.pace + start;
         moment.wake_at(&wake);

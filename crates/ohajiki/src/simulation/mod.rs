@@ -176,7 +176,17 @@ impl<T: Real, const D: usize> Simulation<T, D> {
     }
 
     fn run(&mut self, until: &T, budget: Budget, stop_at_drops: bool) -> Result<Stop, Error> {
-        let until = check_until(until, &self.time, self.digits())?;
+        self.run_to(check_until(until, &self.time, self.digits())?, budget, stop_at_drops)
+    }
+
+    /// Advances to a time that [`next_event_time`](Self::next_event_time) gave, and records what happens then.
+    #[inline]
+    pub(crate) fn take_event(&mut self, time: T) -> Result<Stop, Error> {
+        self.run_to(time, Budget::default().with_record(true), false)
+    }
+
+    #[inline(always)]
+    fn run_to(&mut self, until: T, budget: Budget, stop_at_drops: bool) -> Result<Stop, Error> {
         self.engine.log.clear();
         (self.engine.recording, self.engine.work) = (budget.record, 0);
         let start = self.time.clone();
@@ -228,6 +238,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
     }
 
     /// A time before which nothing happens, and to which advancing makes progress.
+    #[inline]
     pub(crate) fn next_event_time(&mut self) -> T {
         let next = if self.has_due_shot() { self.time.clone() } else { self.engine.next_due() };
         self.next_kick().into_iter().fold(next, T::lesser).greater(self.time.clone())
