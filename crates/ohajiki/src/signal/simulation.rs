@@ -74,7 +74,7 @@ pub fn simulate<T: Real, const D: usize>(
             refused.extend(commands.into_iter().filter_map(|command| simulation.apply(command).err()));
         }
         next = simulation.next_event_time();
-        wake = (next.clone() - &origin) / &moment.pace + start;
+        wake = moment.outer_span(next.clone() - &origin) + start;
         moment.wake_at(&wake);
         Ok(Update(shared.clone()))
     })

@@ -28,6 +28,16 @@ impl<T: Real> Moment<T> {
         &self.pace
     }
 
+    /// How long a `span` of the wire's own time lasts on the driver's clock.
+    #[inline]
+    pub(super) fn outer_span(&self, span: T) -> T {
+        if self.pace == T::int(1) && self.pace.digits() == 0 {
+            return span;
+        }
+        std::hint::cold_path();
+        span / &self.pace
+    }
+
     /// Asks for a step at `time`, which may be this same instant. Each step must ask anew.
     #[inline]
     pub fn wake_at(&mut self, time: &T) {
@@ -89,6 +99,7 @@ impl<A: 'static, B: 'static, T: Real> Wire<A, B, T> {
         match &mut self.0 {
             Kind::Lasting(step) => step(moment, input),
             Kind::Switching(step) => {
+                std::hint::cold_path();
                 let (output, successor) = step(moment, input)?;
                 if let Some(successor) = successor {
                     *self = successor;
