@@ -1,16 +1,22 @@
 //! Files that are written whole or not at all, and the rules for their names.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use same_file::Handle;
 
 use crate::error::Error;
 
+/// A longer chain of links is taken for a loop.
+const MAX_LINKS: usize = 40;
+
 /// Whether `path` is a name for standard output.
 pub fn is_standard_output(path: &Path) -> bool {
-    path == "-" || path == "/dev/stdout"
+    path == "-" || path == "/dev/stdout" || path == "/dev/fd/1"
 }
 
 /// Opens `path` if it is a pipe or a device, which must be written to and never replaced.
@@ -46,35 +52,52 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
 
 /// Refuses, before any work is done, `outputs` that cannot be made or that would replace an input or each other.
 pub fn check_outputs(outputs: &[&Path], inputs: &[PathBuf]) -> Result<(), Error> {
-    let is_same = |a: &Path, b: &Path| {
-        resolved(a) == resolved(b)
-            || (a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false))
+    // A handle tells a file by any of its names, but holds it open, and a sweep may have a million.
+    let hasher = RandomState::new();
+    let identity = |path: &Path| match path.is_file().then(|| Handle::from_path(path)) {
+        Some(Ok(handle)) => hasher.hash_one(handle),
+        _ => hasher.hash_one(resolved(path)),
     };
-    for (k, &path) in outputs.iter().enumerate() {
+    let inputs: HashSet<_> = inputs.iter().map(|input| identity(input)).collect();
+    let redirected = Handle::stdout().ok().map(|handle| hasher.hash_one(handle));
+    let (mut earlier, mut prints) = (HashSet::new(), false);
+    for &path in outputs {
         let refuse = |message: &str| Err(Error::input(message).in_file(path.display()));
-        if is_standard_output(path) && outputs[..k].iter().any(|other| is_standard_output(other)) {
+        let file = identity(path);
+        if is_standard_output(path) && std::mem::replace(&mut prints, true) {
             return refuse("two outputs would be mixed on standard output: send one to a file");
         } else if is_stream(path) {
             continue;
-        } else if path.is_dir() {
+        } else if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
             return refuse("this is a folder: name a file in it");
-        } else if inputs.iter().any(|input| is_same(input, path)) {
+        } else if inputs.contains(&file) {
             return refuse("the output would overwrite the input: give it another name");
-        } else if outputs[..k].iter().any(|other| is_same(other, path)) {
+        } else if Some(file) == redirected {
+            return refuse("standard output goes to this file too: name the output -, or give it its own");
+        } else if !earlier.insert(file) {
             return refuse("two outputs have the same file: give each its own");
-        } else if let Err(error) = AtomicWriteFile::open(resolved(path)).and_then(AtomicWriteFile::discard) {
+        } else if let Err(error) = try_writing(path) {
             return refuse(&format!(
-                "cannot write here: {error}. Name a folder that exists and that you may write to"
+                "cannot write here: {error}. Name a file that you may write to, in a folder that exists"
             ));
         }
     }
     Ok(())
 }
 
+/// Fails as writing to `path` would, and changes nothing.
+fn try_writing(path: &Path) -> io::Result<()> {
+    match File::options().write(true).open(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        _ => AtomicWriteFile::open(resolved(path))?.discard(),
+    }
+}
+
 /// The full path of a file that need not exist yet, with links followed.
 pub(crate) fn resolved(path: &Path) -> PathBuf {
     let within_folder = || {
-        let path = std::path::absolute(path).ok()?;
+        let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+        let path = std::iter::successors(std::path::absolute(path).ok(), follow).take(MAX_LINKS).last()?;
         Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
     };
     path.canonicalize().ok().or_else(within_folder).unwrap_or_else(|| path.into())

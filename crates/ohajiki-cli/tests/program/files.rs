@@ -76,6 +76,16 @@ fn a_full_disk_is_an_error_and_a_device_is_never_replaced() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_link_leads_to_its_file_even_if_that_is_still_to_be_made() {
+    let folder = Folder::new();
+    std::os::unix::fs::symlink("new.toml", folder.path("link")).unwrap();
+    folder.refuses("run cradle --events link --save new.toml", &["same file"]);
+    folder.output("run cradle --save link");
+    assert!(folder.path("link").is_symlink() && folder.read("new.toml").contains("[[ball]]"));
+}
+
+#[test]
 fn a_closed_pipe_is_no_crash() {
     let folder = Folder::new();
     for (line, status) in

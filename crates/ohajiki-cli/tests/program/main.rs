@@ -3,6 +3,7 @@
 mod arithmetic;
 mod checkpoints;
 mod files;
+mod pairs;
 mod refusals;
 mod scenes;
 #[cfg(unix)]

@@ -28,6 +28,8 @@ fn a_fault_in_a_scene_is_shown_at_its_line() {
         ),
         ("[[wall]]\nnormal = [0, 1]\noffset = 1\npoint = [0, 0]", &["line 3", "keep one"]),
         ("[parameters]\na = 'b'\nb = '2 * a'", &["depends on itself"]),
+        ("[parameters]\na = 'b + c'\nb = 1\nc = 'b * A'", &["depends on itself"]),
+        ("[[ball]]\nposition = [0, 0]\nmass = 1e400", &["line 3", "too large"]),
         ("restitution = 'angel'\n[parameters]\nangle = 1", &["line 1", "`angle`?"]),
         ("impact = 'sequental'", &["line 1", "`sequential`?"]),
         ("format = 2\n[rough]", &["line 1", "update"]),
@@ -100,6 +102,59 @@ fn no_output_replaces_an_input_or_another_output() {
     folder.refuses("run a.toml --events - --json", &["standard output"]);
     assert_eq!(folder.read("balls.csv"), "x,y\n0,0\n");
     assert!(folder.read("a.toml").starts_with("duration") && !folder.path("x.csv").exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn every_output_is_checked_before_the_work_starts() {
+    let folder = Folder::new();
+    folder.write("in.csv", "x,y\n0,0\n").write("a.toml", "duration = 1\n[import]\nfile = 'in.csv'");
+    for (link, target) in [("scene.svg", "a.toml"), ("import.svg", "in.csv"), ("loop.svg", "loop.svg")] {
+        std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
+    }
+    let commands = [
+        "run a.toml --events",
+        "run a.toml --trajectory",
+        "run a.toml --series",
+        "run a.toml --save",
+        "run a.toml --checkpoint",
+        "compress a.toml --to jam --save",
+        "compare a.toml -o",
+        "sweep a.toml --vary restitution=1 -o",
+    ];
+    for command in commands {
+        folder.refuses(&format!("{command} scene.svg"), &["overwrite the input"]);
+        folder.refuses(&format!("{command} import.svg"), &["overwrite the input"]);
+        folder.refuses(&format!("{command} loop.svg"), &["cannot write"]);
+        folder.refuses(&format!("{command} absent/a.svg"), &["cannot write"]);
+        folder.refuses(&format!("{command} new.svg/"), &["is a folder"]);
+    }
+    let redirected = std::fs::File::create(folder.path("out.csv")).unwrap();
+    let output = folder.command("run a.toml --events out.csv").stdout(redirected).output().unwrap();
+    assert!(String::from_utf8(output.stderr).unwrap().contains("standard output goes to this file"));
+}
+
+#[test]
+fn input_just_past_a_limit_is_refused_and_just_within_it_is_not() {
+    let folder = Folder::new();
+    let parameters = |count| {
+        let chain: String = (1..count).map(|k| format!("p{k} = 'p{}'\n", k + 1)).collect();
+        format!("[parameters]\n{chain}p{count} = 1")
+    };
+    let heap = |count| format!("[[ball]]\nposition = [0, 0]\nrepeat = {{count = {count}, step = [1e-3, 0]}}");
+    let ball = |line| format!("[[ball]]\nposition = [0, 0]\n{line}");
+    let cases = [
+        (parameters(1000), parameters(1001), "1000 parameters"),
+        (heap(100), heap(102), "100 others"),
+        (ball("velocity = [1e50, 0]"), ball("velocity = [1.1e50, 0]"), "1e50"),
+        (ball("radius = 1e-50"), ball("radius = 0.9e-50"), "1e-50"),
+    ];
+    for (within, past, limit) in cases {
+        folder.write("a.toml", within).output("run a.toml --until 0");
+        folder.write("a.toml", past).refuses("run a.toml --until 0", &[limit]);
+    }
+    folder.refuses("run gas --set gas.count=50000001", &["50000000"]);
+    folder.refuses("run galton --set circle.0.repeat=[{count=1000001,step=[1,0]}]", &["1000000"]);
 }
 
 #[test]

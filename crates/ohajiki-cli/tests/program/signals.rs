@@ -82,6 +82,24 @@ fn a_log_that_runs_out_of_room_ends_with_a_whole_row() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_whole_file_that_runs_out_of_room_leaves_the_old_one() {
+    for command in [
+        "run gas --until 0 --save",
+        "run gas --until 0 --checkpoint",
+        "compress gas --set gas.count=30 --to 0.5 --rate 1 --save",
+        "compare cradle --arithmetic f64 -o",
+        "render cradle -o",
+        "sweep cradle --vary duration=1..30 -o",
+    ] {
+        let folder = Folder::new();
+        folder.write("a.svg", "old");
+        let output = shell(&folder, &format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {command} a.svg"));
+        assert_eq!((output.status.code(), &*folder.read("a.svg")), (Some(1), "old"), "{command}");
+    }
+}
+
+#[test]
 fn an_interrupted_sweep_goes_on_where_it_stopped() {
     let folder = Folder::new();
     let line = "sweep table --vary duration=1,1e15 --jobs 1 -o a.csv --save end.toml --checkpoint a.ck";

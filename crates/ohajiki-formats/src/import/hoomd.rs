@@ -27,7 +27,7 @@ pub(super) fn read(path: &Path, frames: &mut Frames) -> Result<(), Error> {
     }
     // The index lets us go straight to the frame.
     let count = file.frame_count().min(u32::MAX.into()) as usize;
-    let number = frames.wanted.unwrap_or(count.saturating_sub(1));
+    let number = usize::try_from(frames.wanted).unwrap_or(count.saturating_sub(1));
     if number < count {
         frames.kept = Some(Frame { file: &file, number: number as u64 }.particles()?);
     }

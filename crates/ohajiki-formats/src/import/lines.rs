@@ -1,7 +1,7 @@
 //! A text file, line by line.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
@@ -16,22 +16,28 @@ pub(super) const LONGEST: usize = 1 << 20;
 pub(super) struct Text {
     bytes: DecodeReaderBytes<File, Vec<u8>>,
     previous: u8,
+    /// The bytes of the present line so far.
+    column: usize,
 }
 
 pub(super) fn decoded(path: &Path) -> Result<Text, Error> {
     let file = File::open(path).map_err(unreadable)?;
     let bytes =
         DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(file);
-    Ok(Text { bytes, previous: 0 })
+    Ok(Text { bytes, previous: 0, column: 0 })
 }
 
 impl Read for Text {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let (count, mut kept) = (self.bytes.read(buffer)?, 0);
             for k in 0..count {
                 let (byte, previous) = (buffer[k], std::mem::replace(&mut self.previous, buffer[k]));
                 buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                self.column = if buffer[kept] == b'\n' { 0 } else { self.column + 1 };
+                if self.column > LONGEST {
+                    return Err(io::Error::other("a line is longer than 1 MiB: give each ball its own"));
+                }
                 kept += usize::from((previous, byte) != (b'\r', b'\n'));
             }
             if kept > 0 || count == 0 {
@@ -56,14 +62,8 @@ impl Lines {
     /// Moves on by one line, unless the file has ended.
     pub fn step(&mut self) -> Result<bool, Error> {
         self.line.clear();
-        let length = (&mut self.reader).take(LONGEST as u64).read_line(&mut self.line);
         self.number += 1;
-        match length {
-            Ok(LONGEST) => {
-                Err(self.fault("the line is longer than 1 MiB: put each ball on a line of its own"))
-            }
-            length => Ok(length.map_err(unreadable)? > 0),
-        }
+        Ok(self.reader.read_line(&mut self.line).map_err(|error| unreadable(error).at_line(self.number))? > 0)
     }
 
     /// Moves on to the next line that is neither blank nor a comment, unless the file has ended.
@@ -106,10 +106,7 @@ impl Lines {
         };
         // In .sph files, & marks the start of a frame.
         let [word] = self.words()[..] else { return Err(fault()) };
-        self.within_limit(word.trim_start_matches('&').parse().map_err(|_| fault())?)
-    }
-
-    pub fn within_limit(&self, count: u128) -> Result<usize, Error> {
+        let count = word.trim_start_matches('&').parse().map_err(|_| fault())?;
         super::particles::within_limit(count).map_err(|error| error.at_line(self.number))
     }
 

@@ -63,7 +63,7 @@ fn pick(path: &Path, frame: i64) -> Result<Particles, Error> {
         let known: Vec<_> = READERS.iter().map(|(extension, _)| *extension).collect();
         Error::input(format!("the format is not known: the name must end in .{}", known.join(", .")))
     })?;
-    let mut frames = Frames { wanted: usize::try_from(frame).ok(), seen: 0, kept: None };
+    let mut frames = Frames { wanted: frame, seen: 0, kept: None };
     read(path, &mut frames).map_err(|error| match (error, frames.seen) {
         (Error::Input(mut input), seen @ 1..) => {
             input.message += &format!(" (in frame {seen}; import.frame = {} takes the one before)", seen - 1);
@@ -85,19 +85,20 @@ fn pick(path: &Path, frame: i64) -> Result<Particles, Error> {
 
 /// Keeps the frame that is wanted, or the latest, so that memory does not grow with a trajectory's length.
 struct Frames {
-    wanted: Option<usize>,
+    /// From 0, or back from -1.
+    wanted: i64,
     seen: usize,
     kept: Option<Particles>,
 }
 
 impl Frames {
     fn wants_more(&self) -> bool {
-        self.wanted.is_none_or(|wanted| self.seen <= wanted)
+        self.wanted < 0 || self.seen as i64 <= self.wanted
     }
 
     fn offer(&mut self, particles: Particles) -> Result<(), Error> {
         particles.marks.check()?;
-        if self.wanted.is_none_or(|wanted| self.seen == wanted) {
+        if self.wanted < 0 || self.seen as i64 == self.wanted {
             self.kept = Some(particles);
         }
         self.seen += 1;

@@ -11,7 +11,10 @@ const GAPS: [char; 4] = [' ', '\u{a0}', '\u{202f}', '\''];
 ///
 /// Its last point or comma is the decimal mark, and the digits before that may be in groups of three.
 pub(super) fn number(text: &str) -> Option<Cow<'_, str>> {
-    let is_number = |text: &str| text.parse::<f64>().is_ok_and(|value| !value.is_nan());
+    // Only the word `inf` is infinite, and not a number that overflows.
+    let is_word = |text: &str| text.ends_with(char::is_alphabetic);
+    let is_number =
+        |text: &str| text.parse().is_ok_and(|x: f64| x.is_finite() || (x.is_infinite() && is_word(text)));
     if is_number(text) {
         return Some(text.into());
     }

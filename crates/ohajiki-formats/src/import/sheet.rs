@@ -1,5 +1,6 @@
 //! Tables with a header row, as spreadsheets, data frames and `--trajectory` save them.
 
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
 
@@ -12,6 +13,10 @@ use super::{Frames, quoted, unreadable};
 use crate::Error;
 
 const SEPARATORS: [u8; 5] = *b"\t;,| ";
+/// A blank row that is put after the file. It ends the last line, and only an open quote takes it in.
+const END: &str = "\n\u{c}";
+/// What a row that adds up the others is called.
+const TOTALS: [&str; 5] = ["total", "totals", "grand total", "sum", "合計"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -40,9 +45,13 @@ const HEADINGS: &[(Role, &[&str])] = &[
 pub(super) fn read(path: &Path, frames: &mut Frames) -> Result<(), Error> {
     let (separator, header) = find_header(path)?;
     let columns = Columns::new(&header).map_err(|error| error.at_line(header.line))?;
-    let mut rows = Rows::new(decoded(path)?.chain(&b"\n"[..]), separator);
+    let mut rows = Rows::new(decoded(path)?.chain(END.as_bytes()), separator);
     let (mut particles, mut time) = (Particles::default(), String::new());
     while frames.wants_more() && rows.step()? {
+        if rows.record.as_slice().ends_with(END) {
+            let start = rows.line() + 1 - rows.record.as_slice().matches('\n').count();
+            return Err(Error::input("a quote is never closed: close it, or remove it").at_line(start));
+        }
         let (cells, line) = (rows.cells(), rows.line());
         let is_void = cells.iter().all(|cell| cell.is_empty()) || cells[0].starts_with("# ");
         if line <= header.line || is_void || cells == header.cells {
@@ -55,6 +64,15 @@ pub(super) fn read(path: &Path, frames: &mut Frames) -> Result<(), Error> {
             time = now.to_string();
         }
         columns.add(&cells, line, separator, &mut particles).map_err(|error| error.at_line(line))?;
+    }
+    // A table does not say how long a frame is, so a run that was killed can leave part of one.
+    if let Some(before) =
+        frames.kept.as_ref().filter(|kept| frames.wanted == -1 && kept.len() > particles.len())
+    {
+        let (now, before, frame) = (particles.len(), before.len(), frames.seen);
+        return Err(Error::input(format!(
+            "the file ends after {now} of {before} balls: if that is all of them, set import.frame = {frame}"
+        )));
     }
     if particles.len() > 0 && frames.wants_more() { frames.offer(particles) } else { Ok(()) }
 }
@@ -73,7 +91,7 @@ impl<R: Read> Rows<R> {
     }
 
     fn step(&mut self) -> Result<bool, Error> {
-        self.reader.read_record(&mut self.record).map_err(unreadable)
+        self.reader.read_record(&mut self.record).map_err(|error| unreadable(error).at_line(self.line() + 1))
     }
 
     fn cells(&self) -> Vec<&str> {
@@ -133,7 +151,8 @@ struct Columns {
 impl Columns {
     fn new(header: &Header) -> Result<Self, Error> {
         let headings: Vec<_> = header.cells.iter().map(|cell| heading(cell)).collect();
-        let has = |name: &str| headings.iter().any(|(heading, _)| heading == name);
+        let names: HashSet<_> = headings.iter().map(|(name, _)| name.as_str()).collect();
+        let has = |name: &str| names.contains(name);
         let mut columns = Self { roles: Vec::new(), width: header.cells.len() };
         let mut length_unit = None;
         for (k, (name, unit)) in headings.iter().enumerate() {
@@ -193,6 +212,14 @@ impl Columns {
                 if commas { "write decimals with a point" } else { "give it a cell for each column" };
             return Err(Error::input(format!(
                 "the row has {used} cells, but the header has {width}: {remedy}"
+            )));
+        }
+        if let Some(cell) =
+            cells.iter().find(|cell| TOTALS.iter().any(|word| cell.eq_ignore_ascii_case(word)))
+        {
+            return Err(Error::input(format!(
+                "a row marked {} is no ball: remove it, or rename it",
+                quoted(cell)
             )));
         }
         let values = self.roles.iter().filter_map(|&(role, k)| match role {

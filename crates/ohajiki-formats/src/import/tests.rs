@@ -68,7 +68,7 @@ fn grouped_thousands_are_read_where_they_can_mean_one_thing() {
 #[test]
 fn frames_count_from_the_start_or_from_the_end() {
     let files = [
-        ("a.csv", "time,x,y,z\n0,10,0,0\n0,1,1,1\n0.5,11,0,0\n0.5,1,1,1\n1,12,0,0\n"),
+        ("a.csv", "time,x,y,z\n0,10,0,0\n0,1,1,1\n0.5,11,0,0\n0.5,1,1,1\n1,12,0,0\n1,1,1,1\n"),
         ("a.xyz", "1\n\nH 10 0 0\n1\n\nH 11 0 0\n1\n\nH 12 0 0\n"),
         ("a.sph", "1\n20 9 9\na 10 0 0 1\n&1\n20 9 9\na 11 0 0 1\n&1\n20 9 9\na 12 0 0 1\n"),
     ];
@@ -81,6 +81,13 @@ fn frames_count_from_the_start_or_from_the_end() {
             assert!(open(name, text, Some(frame)).unwrap_err().to_string().contains("from 0 to 2"));
         }
     }
+}
+
+#[test]
+fn a_table_that_ends_in_mid_frame_needs_its_frame_named() {
+    let text = "time,x,y\n0,0,0\n0,2,0\n1,0,1\n";
+    assert!(open("a.csv", text, None).unwrap_err().to_string().contains("1 of 2 balls"));
+    assert_eq!([0, 1, -2].map(|frame| open("a.csv", text, Some(frame)).unwrap().len()), [2, 1, 2]);
 }
 
 #[test]
@@ -115,6 +122,8 @@ fn only_sph_files_start_warm_without_velocities() {
 
 #[test]
 fn a_bad_file_gets_its_line_and_cause() {
+    let longest = "c".repeat(1 << 20);
+    assert_eq!(open("a.xyz", format!("1\n{longest}\nH 0 0 0\n"), None).unwrap().len(), 1);
     let cases = [
         ("a.txt", "3\n.1 .3 0 0 .05 1 5 5 5\n", 2, "count is 3"),
         ("a.txt", "0\n.1 .3 0 0 .05 1 5 5 5\n", 2, "more lines"),
@@ -127,6 +136,11 @@ fn a_bad_file_gets_its_line_and_cause() {
         ("a.csv", "x;y\n1.23,4;2\n", 2, "not a number"),
         ("a.csv", "x,y,radious\n1,2,3\n", 1, "did you mean radius"),
         ("a.csv", "x (m),y (m),radius (mm)\n1,2,3\n", 1, "unit"),
+        ("a.csv", "name,x,y\na,1,2\nb,3,4\nTotal,4,6\n", 4, "no ball"),
+        ("a.csv", "x,y,note\n1,2,\"5 inch\n3,4,a\n5,6,b", 2, "never closed"),
+        ("a.csv", "x,y,mass\n1,2,1e400\n", 2, "not a number"),
+        ("a.csv", &format!("x,y,note\n1,2,{longest}\n"), 2, "1 MiB"),
+        ("a.xyz", &format!("1\n{longest}.\nH 0 0 0\n"), 2, "1 MiB"),
         ("a.xyz", "1\nno names\n7 0 0 1 1 0.5\n", 3, "Properties"),
         ("a.xyz", "1\nLattice=\"4 0 0 1 4 0 0 0 4\"\nH 0 0 0\n", 2, "tilted"),
         ("a.xyz", "1\n\nH 0 0 0\n2\n\nH 0 0 0\n", 6, "import.frame = 0"),

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use ohajiki::{Ball, Gas, Scene, Species, Vector};
 
+use super::numbers::Numbers;
 use super::overrides::{self, BallEdit};
 use super::parts::{self, too_many};
 use super::read::Places;
 use super::tree::Node;
-use super::values::{Numbers, Table};
+use super::values::Table;
 use super::write;
 use crate::error::Error;
 use crate::import;

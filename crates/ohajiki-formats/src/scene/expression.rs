@@ -7,7 +7,7 @@ use crate::spelling;
 /// The deepest nesting of brackets, signs and powers.
 const MAX_DEPTH: usize = 100;
 /// The names that no parameter may take.
-pub(crate) const BUILT_IN: [&str; 5] = ["sqrt", "sin", "cos", "pi", "inf"];
+pub(super) const BUILT_IN: [&str; 5] = ["sqrt", "sin", "cos", "pi", "inf"];
 
 /// Why an expression has no value.
 #[derive(Debug, PartialEq)]
@@ -115,8 +115,11 @@ impl<'a, T: Real> Parser<'a, T> {
             previous = next;
             is_exponent_sign || matches!(next, '0'..='9' | '.' | 'e' | 'E')
         });
-        T::parse(text, self.digits)
-            .ok_or_else(|| Fault::Other(format!("has the malformed number {text:.20}: write it like 1.5e-3")))
+        match T::parse(text, self.digits) {
+            Some(value) if value.is_finite() => Ok(value),
+            Some(_) => Err(Fault::Other(format!("has {text:.20}, which is too large: choose larger units"))),
+            None => Err(Fault::Other(format!("has the malformed number {text:.20}: write it like 1.5e-3"))),
+        }
     }
 
     fn name(&mut self) -> Result<T, Fault> {
@@ -156,7 +159,12 @@ impl<'a, T: Real> Parser<'a, T> {
     }
 }
 
-pub(crate) fn is_name_letter(letter: char) -> bool {
+/// The names and numbers in `text`.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter| !is_name_letter(letter) && letter != '.')
+}
+
+pub(super) fn is_name_letter(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
@@ -189,9 +197,10 @@ mod tests {
 
     #[test]
     fn malformed_expressions_have_no_value() {
-        for text in
-            ["", "1 +", "(1", "1)", "2 pi", "0,5", "1..2", "1e", "sqrt 4", "sqrt(-1)", "0/0", "2**3", "é"]
-        {
+        for text in [
+            "", "1 +", "(1", "1)", "2 pi", "0,5", "1..2", "1e", "sqrt 4", "sqrt(-1)", "0/0", "2**3", "é",
+            "1e400",
+        ] {
             assert!(value(text).is_err(), "{text}");
         }
     }

@@ -2,6 +2,7 @@
 
 mod balls;
 mod expression;
+mod numbers;
 mod overrides;
 mod parts;
 mod preset;
@@ -22,9 +23,9 @@ use crate::choice::{Arithmetic, Method};
 use crate::error::Error;
 use crate::import::Particles;
 use crate::source::Source;
+use numbers::Numbers;
 use overrides::BallEdit;
 use tree::{Node, Value};
-use values::Numbers;
 
 /// The newest version of the format, which this release writes.
 const FORMAT: u32 = 1;

@@ -2,8 +2,9 @@
 
 use ohajiki::{Bounds, Cloth, Guide, Pocket, Real, Scene, Shape, Shot, Thermostat, Vector, Wall};
 
+use super::numbers::Numbers;
 use super::tree::{Node, Value};
-use super::values::{self, Numbers, Table};
+use super::values::{self, Table};
 use crate::error::Error;
 
 const BOX_KEYS: &[&str] = &["min", "max", "periodic", "restitution", "friction"];

@@ -2,8 +2,8 @@
 
 use ohajiki::{Rack, Real, Scene, Table};
 
+use super::numbers::Numbers;
 use super::tree::Node;
-use super::values::Numbers;
 use crate::error::Error;
 
 const PRESETS: &[(&str, Table)] = &[

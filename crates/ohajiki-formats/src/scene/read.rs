@@ -2,8 +2,9 @@
 
 use ohajiki::{ImpactRule, Place, Scene};
 
+use super::numbers::Numbers;
 use super::tree::{Node, spells};
-use super::values::{Numbers, Table};
+use super::values::Table;
 use super::{Defaults, Document, TABLES, TOP_KEYS, parts, preset};
 use crate::error::Error;
 use crate::import::Particles;

@@ -1,134 +1,16 @@
 //! The values in a scene's tables, read as numbers, vectors, words and colours.
 
-use std::cell::Cell;
-
 use ohajiki::{Color, Real, Vector};
 
-use super::expression::{self, BUILT_IN, Fault};
-use super::tree::{Entry, Node, Origin, Value};
+use super::numbers::Numbers;
+use super::tree::{Node, Value};
 use crate::AXES;
 use crate::error::Error;
-
-const MAX_PARAMETERS: usize = 1000;
-
-/// Reads numbers in one arithmetic, with a scene's parameters.
-pub(crate) struct Numbers<'a, T> {
-    pub digits: u32,
-    parameters: Vec<Parameter<'a, T>>,
-}
-
-struct Parameter<'a, T> {
-    entry: &'a Entry<'a>,
-    value: Option<T>,
-    is_used: Cell<bool>,
-}
-
-impl<'a, T: Real> Numbers<'a, T> {
-    /// Works out the `[parameters]`, which may use each other in any order.
-    pub fn new(table: Option<&'a Node<'a>>, digits: u32) -> Result<Self, Error> {
-        let entries = table.map_or(&[][..], Node::entries);
-        if let Some(table) = table.filter(|table| !matches!(table.value, Value::Table(_))) {
-            return Err(table.fault("expected the table [parameters], with lines such as angle = 30"));
-        }
-        if let Some(extra) = entries.get(MAX_PARAMETERS) {
-            return Err(extra
-                .origin
-                .fault(format!("a scene has {MAX_PARAMETERS} parameters at most: remove some")));
-        }
-        entries.iter().try_for_each(check_name)?;
-        let parameter = |entry| Parameter { entry, value: None, is_used: Cell::new(false) };
-        let mut numbers = Self { digits, parameters: entries.iter().map(parameter).collect() };
-        // A parameter waits on this stack for the one that it lacks.
-        for first in 0..entries.len() {
-            let mut waiting = Vec::from_iter(numbers.parameters[first].value.is_none().then_some(first));
-            while let Some(&k) = waiting.last() {
-                let Entry { key, node, .. } = &entries[k];
-                match numbers.evaluate(node) {
-                    Ok(value) => {
-                        numbers.parameters[k].value = Some(value);
-                        waiting.pop();
-                    }
-                    Err(Fault::Unknown(name)) if let Some(needed) = numbers.find(&name) => {
-                        if waiting.contains(&needed) {
-                            return Err(node.fault(format!("{key} depends on itself: give it a number")));
-                        }
-                        waiting.push(needed);
-                    }
-                    Err(fault) => return Err(numbers.explain(fault, node, key)),
-                }
-            }
-        }
-        Ok(numbers)
-    }
-
-    /// The parameter that is called exactly `name`, so that `m` and `M` can differ, or else in another case.
-    fn find(&self, name: &str) -> Option<usize> {
-        let keys = || self.parameters.iter().map(|parameter| &parameter.entry.key);
-        keys().position(|key| key == name).or_else(|| keys().position(|key| key.eq_ignore_ascii_case(name)))
-    }
-
-    fn evaluate(&self, node: &Node) -> Result<T, Fault> {
-        let lookup = |name: &str| {
-            let parameter = &self.parameters[self.find(name)?];
-            parameter.is_used.set(true);
-            parameter.value.clone()
-        };
-        match &node.value {
-            Value::Number(text) if text.ends_with("nan") => Err(Fault::Other("is nan: give a number".into())),
-            Value::Number(text) | Value::Text(text) => expression::evaluate(text, self.digits, &lookup),
-            _ => Err(Fault::Other("must be a number, or an expression in quotes".into())),
-        }
-    }
-
-    fn explain(&self, fault: Fault, node: &Node, key: &str) -> Error {
-        let names: Vec<_> = self.parameters.iter().map(|parameter| &*parameter.entry.key).collect();
-        node.fault(format!("{key} {}", fault.message(&names)))
-    }
-
-    /// Refuses a parameter that only an option gave and nothing used, since that is a misspelling.
-    pub fn check_all_used(&self) -> Result<(), Error> {
-        let is_added = |parameter: &&Parameter<T>| matches!(parameter.entry.origin, Origin::Option(_));
-        let Some(Parameter { entry, .. }) =
-            self.parameters.iter().filter(is_added).find(|p| !p.is_used.get())
-        else {
-            return Ok(());
-        };
-        let declared = self.parameters.iter().filter(|p| !is_added(p)).map(|p| &*p.entry.key);
-        let remedy = crate::spelling::hint(&entry.key, declared).unwrap_or("use it in an expression".into());
-        Err(entry.origin.fault(format!("the scene has no parameter `{}`: {remedy}", entry.key)))
-    }
-
-    /// The table `node`, once its keys are found among `keys`.
-    pub fn table<'t>(
-        &'t self,
-        node: &'t Node<'t>,
-        title: &'t str,
-        keys: &[&str],
-    ) -> Result<Table<'t, T>, Error>
-    where
-        'a: 't,
-    {
-        node.check_keys(title, keys)?;
-        Ok(Table { node, title, numbers: self })
-    }
-}
-
-fn check_name(Entry { key, origin, .. }: &Entry) -> Result<(), Error> {
-    if BUILT_IN.iter().any(|name| name.eq_ignore_ascii_case(key)) {
-        Err(origin.fault(format!("`{key}` is built in: give the parameter another name")))
-    } else if !key.chars().all(expression::is_name_letter) || key.chars().next().is_none_or(char::is_numeric)
-    {
-        Err(origin
-            .fault("an expression cannot use this name: start with a letter, then use letters, digits and _"))
-    } else {
-        Ok(())
-    }
-}
 
 /// One table of a scene. Each method reads a key that may be absent.
 pub(crate) struct Table<'t, T> {
     pub node: &'t Node<'t>,
-    title: &'t str,
+    pub title: &'t str,
     pub numbers: &'t Numbers<'t, T>,
 }
 
@@ -156,12 +38,8 @@ impl<'t, T: Real> Table<'t, T> {
         self.node.get(key).unwrap_or(self.node).fault(message)
     }
 
-    fn value(&self, node: &Node, key: &str) -> Result<T, Error> {
-        self.numbers.evaluate(node).map_err(|fault| self.numbers.explain(fault, node, key))
-    }
-
     pub fn number(&self, key: &str) -> Result<Option<T>, Error> {
-        self.node.get(key).map(|node| self.value(node, key)).transpose()
+        self.node.get(key).map(|node| self.numbers.value(node, key)).transpose()
     }
 
     /// A whole number of any sign. One that is written out is read exactly, whatever the arithmetic.
@@ -169,7 +47,7 @@ impl<'t, T: Real> Table<'t, T> {
         let Some(node) = self.node.get(key) else { return Ok(None) };
         let value = match &node.value {
             Value::Number(text) if let Ok(whole) = text.parse() => return Ok(Some(whole)),
-            _ => self.value(node, key)?.to_f64(),
+            _ => self.numbers.value(node, key)?.to_f64(),
         };
         if value.fract() != 0.0 {
             return Err(node.fault(format!("{key} is {value}, but it must be a whole number")));
@@ -191,7 +69,7 @@ impl<'t, T: Real> Table<'t, T> {
         match &node.value {
             Value::List(items) if items.len() == N => {
                 for (component, item) in vector.0.iter_mut().zip(items) {
-                    *component = self.value(item, key)?;
+                    *component = self.numbers.value(item, key)?;
                 }
             }
             Value::Table(_) => {
