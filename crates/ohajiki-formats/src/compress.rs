@@ -1,6 +1,6 @@
 //! `ohajiki compress`: the balls grow as they move, to a packing or until they jam.
 
-use ohajiki::{Compression, Scene, Target};
+use ohajiki::{Compression, CompressionTarget, Scene};
 
 use crate::choice::Method;
 use crate::error::Error;
@@ -64,8 +64,10 @@ impl Growth {
         defaults: &Defaults,
         observer: &mut dyn Observer,
     ) -> Result<Compressed, Error> {
-        let target =
-            self.packing.as_ref().map_or(Target::Jam, |packing| Target::Packing(T::of(packing, digits)));
+        let target = self
+            .packing
+            .as_ref()
+            .map_or(CompressionTarget::Jam, |packing| CompressionTarget::Packing(T::of(packing, digits)));
         let mut compression = Compression::new(scene, target, T::of(&self.rate, digits))?;
         // Random packings jam near these values, which is enough to draw a bar by.
         let goal = self.packing.as_ref().map_or(if D == 2 { 0.86 } else { 0.65 }, Number::to_f64);

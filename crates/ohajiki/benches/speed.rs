@@ -62,7 +62,7 @@ const USUAL: usize = 21;
 fn run<T: Real, const D: usize>(start: Instant, scene: Scene<T, D>, until: T, collisions: u64) -> Outcome {
     let mut simulation = Simulation::new(scene)?;
     let (set_up, start) = (start.elapsed(), Instant::now());
-    simulation.advance(&until, Budget::default().with_collisions(collisions))?;
+    simulation.advance(until, Budget::default().with_collisions(collisions))?;
     let rate = simulation.collision_count() as f64 / start.elapsed().as_secs_f64();
     Ok([rate, set_up.as_secs_f64(), simulation.ball_count() as f64])
 }
@@ -141,8 +141,8 @@ fn counting_wire() -> Outcome {
 }
 
 fn breaks() -> Outcome {
-    let mut rack = Table::Pool7Ft.scene(0);
-    rack.balls = Table::Pool7Ft.rack(Rack::EightBall, 0);
+    let mut rack = Table::Pool7Ft.scene();
+    rack.balls = Table::Pool7Ft.rack(Rack::EightBall);
     repeated(200, 60.0, |k| {
         let mut scene = rack.clone();
         scene.shots.push(Shot::new(10.0, 0.002 * f64::from(k)));

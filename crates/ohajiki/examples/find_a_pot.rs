@@ -27,8 +27,8 @@ fn play(position: &Simulation, shot: Shot, target: usize) -> Result<Option<usize
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let target = std::env::args().nth(1).map_or(Ok(1), |text| text.parse())?;
-    let mut scene = Table::Pool7Ft.scene(0);
-    scene.balls = Table::Pool7Ft.rack(Rack::NineBall, 0);
+    let mut scene = Table::Pool7Ft.scene();
+    scene.balls = Table::Pool7Ft.rack(Rack::NineBall);
     scene.shots.push(Shot::new(8.0, 0.3));
     let mut position = Simulation::new(scene)?;
     position.advance_to(f64::INFINITY)?;

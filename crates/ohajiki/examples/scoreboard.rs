@@ -55,8 +55,8 @@ fn stroke(table: &Update) -> Option<Vec<Command>> {
 }
 
 fn main() -> Result<(), Error> {
-    let mut scene = Table::Pool7Ft.scene(0);
-    scene.balls = Table::Pool7Ft.rack(Rack::NineBall, 0);
+    let mut scene = Table::Pool7Ft.scene();
+    scene.balls = Table::Pool7Ft.rack(Rack::NineBall);
 
     let players = every(TURN).snapshot(|_, table| stroke(table)).map_events(Option::unwrap_or_default);
     let table = map(|((), commands)| commands).then(simulate(Simulation::new(scene)?));

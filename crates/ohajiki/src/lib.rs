@@ -49,7 +49,7 @@ pub use scene::{
     Ball, Bounds, Cloth, Color, Guide, ImpactRule, MAX_BALLS, Place, Pocket, Rack, Scene, Shape, Shot, Table,
     Thermostat, Wall,
 };
-pub use simulation::{Command, Compression, Simulation, Target};
+pub use simulation::{Command, Compression, CompressionTarget, Simulation};
 pub use state::{Anchor, State};
 pub use stepper::{StepMethod, Stepper};
 pub use summary::Summary;

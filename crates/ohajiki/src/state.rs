@@ -5,7 +5,9 @@ use crate::record::Totals;
 use crate::scene::Scene;
 use crate::vector::Vector;
 
-/// The physical state of a run, with nothing of the engine in it. Checkpoints store this.
+/// All that a run's results depend on, for a program that stores runs. Checkpoints hold this.
+///
+/// To go back to an earlier moment within one program, clone the simulation instead.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct State<T = f64, const D: usize = 2> {
@@ -28,7 +30,7 @@ pub struct State<T = f64, const D: usize = 2> {
 }
 
 impl<T: Real, const D: usize> State<T, D> {
-    /// The state of `scene` at time 0, but with no anchors yet.
+    /// A blank for a stored state to be read into. It is not whole until each ball has its anchor.
     pub fn new(scene: Scene<T, D>) -> Self {
         Self {
             scene,

@@ -186,12 +186,12 @@ impl<T: Scalar, const D: usize> Erased for Core<T, D> {
             let target = due.as_ref().unwrap_or(&until);
             let stop = either!(&mut self.engine, engine => match budget {
                 Some(budget) => {
-                    let stop = engine.advance(target, budget)?;
+                    let stop = engine.advance(target.clone(), budget)?;
                     self.recorded.extend_from_slice(engine.recorded());
                     stop
                 }
                 None => {
-                    self.recorded.extend_from_slice(engine.next_impact(target)?);
+                    self.recorded.extend_from_slice(engine.next_impact(target.clone())?);
                     if self.recorded.is_empty() { Stop::Until } else { Stop::Collisions }
                 }
             });

@@ -33,12 +33,12 @@ pub(super) fn read<T: Real, const D: usize>(
     if let Some(second_edge) = root.get("box") {
         return Err(second_edge.fault("[box] cannot be used with [table], which has cushions: remove one"));
     }
-    let mut scene = preset.scene(numbers.digits);
+    let mut scene = preset.scene_with_digits(numbers.digits);
     scene.balls = match table.word("rack", RACKS)? {
-        Some(rack) => preset.rack(rack, numbers.digits),
+        Some(rack) => preset.rack_with_digits(rack, numbers.digits),
         None if ["ball", "import", "gas"].iter().any(|key| root.get(key).is_some()) => Vec::new(),
-        None if preset == Table::Carom => preset.rack(Rack::Carom, numbers.digits),
-        None => preset.rack(Rack::EightBall, numbers.digits).into_iter().take(1).collect(),
+        None if preset == Table::Carom => preset.rack_with_digits(Rack::Carom, numbers.digits),
+        None => preset.rack_with_digits(Rack::EightBall, numbers.digits).into_iter().take(1).collect(),
     };
     Ok((Some(preset), scene))
 }

@@ -87,7 +87,7 @@ fn a_near_sphere_hides_a_far_one_whichever_comes_first() {
 
 #[test]
 fn a_table_is_green_with_black_pockets() {
-    let mut scene: Scene = Table::Pool7Ft.scene(0);
+    let mut scene = Table::Pool7Ft.scene();
     let pockets: Vec<_> = scene.pockets.iter().map(|pocket| pocket.center).collect();
     let image = still(&scene);
     assert_eq!(pockets.len(), 6);

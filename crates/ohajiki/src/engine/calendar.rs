@@ -122,6 +122,11 @@ impl<T: Real> Calendar<T> {
         self.pending[ball].made
     }
 
+    /// When a ball's pending event is due.
+    pub fn due(&self, ball: usize) -> T {
+        self.pending[ball].due.clone()
+    }
+
     /// An event that will probably come `distance` events from now.
     #[inline]
     pub fn upcoming(&self, distance: usize) -> Option<&Event<T>> {

@@ -14,7 +14,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     #[inline(never)]
     pub(super) fn collide_cluster(&mut self, seeds: &[usize]) -> Result<(), Fault> {
         self.gather(seeds);
-        let time = self.time();
+        let (time, approximations) = (self.time(), self.world.totals.approximations);
         let (world, cluster) = (&mut self.world, &mut self.cluster);
         let log = self.recording.then_some(&mut self.log);
         let mut ledger = Ledger {
@@ -37,23 +37,13 @@ impl<T: Real, const D: usize> Engine<T, D> {
         // Also after a wedge, so that the engine is whole and meets the same wedge again.
         (0..self.cluster.members.len()).for_each(|member| self.reschedule(self.cluster.members[member].ball));
         match outcome {
-            Ok(Outcome::Resolved) => self.watch_for_stall(),
+            Ok(Outcome::Resolved) => self.watch_for_stall(self.world.totals.approximations > approximations),
             Ok(Outcome::Unfinished) => {
                 self.work += 256 * self.cluster.contacts.len() as u64;
                 Ok(())
             }
             Err(wedge) => Err(Fault::Wedged(wedge.0)),
         }
-    }
-
-    /// A resolved impact leaves nothing to do at its instant, so a long string of them there means that rounding has won.
-    fn watch_for_stall(&mut self) -> Result<(), Fault> {
-        let time = self.time();
-        self.stall = if time == self.stall.0 { (time, self.stall.1 + 1) } else { (time, 0) };
-        if self.stall.1 > 100_000 + 16 * self.world.flights.len() {
-            return Err(Fault::Stalled(self.cluster.members.iter().map(|member| member.ball).collect()));
-        }
-        Ok(())
     }
 
     /// Anchors every ball that touches `seeds`, directly or through others, and lists the contacts.

@@ -5,9 +5,11 @@ mod gather;
 mod kernel;
 mod lone;
 mod memory;
+mod period;
 mod predict;
 mod search;
 mod survey;
+mod watch;
 pub(crate) mod world;
 
 #[cfg(test)]
@@ -20,6 +22,8 @@ use self::kernel::with_vectors;
 use self::memory::prefetch;
 use self::search::{Plan, Search};
 pub(crate) use self::survey::{DEEPEST_HEAP, Trespass};
+pub(crate) use self::watch::Fault;
+use self::watch::Stall;
 use self::world::World;
 use crate::number::Real;
 use crate::physics::cluster::Cluster;
@@ -29,21 +33,9 @@ use crate::record::Collision;
 /// The flights' clock is set back to 0 after this many physical events a ball, to keep its last place small.
 const EVENTS_PER_REBASE: u64 = 1024;
 
-/// A ball is being crushed when all the events between two rebases fall within this part of the time
-/// so far, and it is this many times faster than the infinite mass that it keeps hitting.
-const CRUSH_SPAN: f64 = 1e-9;
-const CRUSH_SPEED: f64 = 1e6;
-
 /// With more balls than this their data does not fit in the nearest caches.
 const PREFETCH_ABOVE: usize = 1000;
 const PREFETCH_NEIGHBOURS_ABOVE: usize = 8000;
-
-/// Why the engine cannot go on, and the balls concerned.
-#[derive(Debug)]
-pub(crate) enum Fault {
-    Wedged(Vec<usize>),
-    Stalled(Vec<usize>),
-}
 
 /// Why [`Engine::run`] came back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,15 +60,12 @@ pub(crate) struct Engine<T, const D: usize> {
     pub recording: bool,
     pub log: Vec<Collision<T, D>>,
     search: Search<D>,
-    /// A plan that tests hold the search to.
-    fixed_plan: Option<Plan>,
     calendar: Calendar<T>,
     cluster: Cluster<T, D>,
     /// Each ball's place in the cluster, if it is a member.
     places: Vec<u32>,
     partners: Vec<usize>,
-    /// A time, and how many clusters have been resolved at it.
-    stall: (T, usize),
+    stall: Stall<T>,
 }
 
 impl<T: Real, const D: usize> Engine<T, D> {
@@ -84,7 +73,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     pub fn new(world: World<T, D>, now: T, swell: f64) -> Self {
         Self {
             search: Search::new(&world, swell),
-            fixed_plan: None,
+
             calendar: Calendar::new(),
             world,
             now,
@@ -95,13 +84,13 @@ impl<T: Real, const D: usize> Engine<T, D> {
             cluster: Cluster::default(),
             places: Vec::new(),
             partners: Vec::new(),
-            stall: (T::infinity(), 0),
+            stall: Stall::NONE,
         }
     }
 
     /// Searches and predicts afresh, after any change to the world's balls.
     pub fn restart(&mut self) {
-        self.adopt(self.fixed_plan.unwrap_or_else(|| self.search.choose_plan(&self.world, &self.now)));
+        self.adopt(self.search.choose_plan(&self.world, &self.now));
     }
 
     #[cold]
@@ -217,7 +206,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     fn renew(&mut self, ball: usize) {
         let prediction = self.predict_next(ball, true);
         self.schedule(ball, prediction);
-        if let Some(plan) = self.search.review(&self.world, &self.now).filter(|_| self.fixed_plan.is_none()) {
+        if let Some(plan) = self.search.review(&self.world, &self.now) {
             self.adopt(plan);
         }
     }
@@ -257,24 +246,6 @@ impl<T: Real, const D: usize> Engine<T, D> {
     fn rebase_is_due(&self) -> bool {
         let interval = (EVENTS_PER_REBASE * self.world.flights.len() as u64).min(1 << 31);
         u64::from(self.serial) >= interval && self.world.growth.is_zero()
-    }
-
-    /// An elastic ball that a piston is crushing never gets to touch it and the wall at once: it only
-    /// collides ever faster. This tells that from a long way into the endless series.
-    #[cold]
-    fn refuse_crush(&self) -> Result<(), Fault> {
-        let World { flights, bodies, .. } = &self.world;
-        if self.now.to_f64() > CRUSH_SPAN * self.time().to_f64() {
-            return Ok(());
-        }
-        let busy = || (0..flights.len()).filter(|&ball| bodies[ball].changed > self.serial / 2);
-        let speed = |ball: usize| flights[ball].velocity.size().to_f64();
-        let piston =
-            busy().filter(|&ball| bodies[ball].inverse_mass.is_zero()).map(speed).fold(0.0, f64::max);
-        if piston > 0.0 && busy().any(|ball| speed(ball) > CRUSH_SPEED * piston) {
-            return Err(Fault::Wedged(busy().collect()));
-        }
-        Ok(())
     }
 
     #[cold]

@@ -33,7 +33,12 @@ impl<T: Real, const D: usize> Engine<T, D> {
             let holds = |&(other, radius): &([f64; D], f64)| {
                 radius >= own && squared_distance(period, centre, other) < radius * radius
             };
-            (0..flights.len()).filter(in_play).map(sphere).filter(holds).count() > DEEPEST_HEAP
+            (0..flights.len())
+                .filter(|other| *other != ball && in_play(other))
+                .map(sphere)
+                .filter(holds)
+                .count()
+                > DEEPEST_HEAP
         })
     }
 

@@ -24,7 +24,7 @@ fn outcome<const D: usize>(
 ) -> String {
     let digits = scene.prepare().unwrap();
     let mut engine = Engine::new(World::new(scene, digits, None), 0.0, 1.0);
-    (engine.fixed_plan, engine.search.level) = (plan, level);
+    (engine.search.fixed_plan, engine.search.level) = (plan, level);
     engine.restart();
     engine.run(&1e6, collisions, u64::MAX).unwrap();
     assert!(engine.world.totals.ball_collisions > 0);
@@ -76,6 +76,13 @@ fn every_search_gives_the_same_bits_for_a_big_ball_walls_and_collapse() {
     assert_same_bits(&scene, 3000);
     assert_same_bits(&scene.clone().with_restitution(0.1), 6000);
     assert_same_bits(&scene.with_gravity([0.0, -5.0]).with_restitution(0.3), 3000);
+}
+
+#[test]
+fn every_search_gives_the_same_bits_in_the_middle_of_a_vast_box() {
+    let mut scene = filled(Scene::new().with_bounds(Bounds::solid([0.0; 2], [25.0; 2])), 300);
+    scene.bounds = Some(Bounds::solid([-1e16; 2], [1e16; 2]));
+    assert_same_bits(&scene, 500);
 }
 
 #[test]

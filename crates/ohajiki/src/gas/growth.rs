@@ -7,7 +7,7 @@ use super::shapes::moved;
 use crate::gas::thermalize;
 use crate::random::Random;
 use crate::scene::{Ball, Bounds, Scene, Wall};
-use crate::simulation::{Compression, Target};
+use crate::simulation::{Compression, CompressionTarget};
 use crate::vector::Vector;
 
 /// Whether very many balls would jam is first tried on about this many of them.
@@ -75,7 +75,7 @@ fn enclosure<const D: usize>(room: &Room<D>) -> Scene<f64, D> {
 }
 
 fn compress<const D: usize>(scene: Scene<f64, D>, packing: f64, rate: f64) -> Option<Scene<f64, D>> {
-    let mut compression = Compression::new(scene, Target::Packing(packing), rate).ok()?;
+    let mut compression = Compression::new(scene, CompressionTarget::Packing(packing), rate).ok()?;
     while !compression.step().ok()? {
         // Near jamming PV/NkT = D / (1 − packing / limit), which foretells the end long before it comes.
         let factor = compression.compressibility_factor().unwrap_or(0.0);

@@ -20,6 +20,9 @@ use crate::vector::Vector;
 use room::{Region, Room};
 use shapes::coarse;
 
+/// Each region is laid out among the balls of all those before it, so their time goes as their square.
+const MOST_REGIONS: usize = 2000;
+
 /// What random numbers are drawn for. Each use has a stream of its own for each species, so that
 /// changing one species leaves the others' radii and velocities as they were.
 #[derive(Clone, Copy)]
@@ -115,6 +118,17 @@ impl<T: Real, const D: usize> Gas<T, D> {
             species.visit(&mut |_, _, value| digits = digits.max(value.digits()));
         }
         let digits = scene.prepare_so_far(digits)?;
+        let regions = 1 + self
+            .species
+            .windows(2)
+            .filter(|pair| (&pair[0].min, &pair[0].max) != (&pair[1].min, &pair[1].max))
+            .count();
+        if regions > MOST_REGIONS {
+            let message = format!(
+                "the species fill {regions} regions, but the limit is {MOST_REGIONS}: list those with the same min and max together, or import the balls"
+            );
+            return Err(Error::invalid(Place::Gas, "species", message));
+        }
         let (mut count, mixed) = (scene.balls.len(), self.species.len() > 1);
         for (k, species) in self.species.iter_mut().enumerate() {
             let (place, name) = (Place::Species(k), species.name.clone());

@@ -19,21 +19,7 @@ pub(super) fn coarse_vector<T: Real, const D: usize>(vector: &Vector<T, D>) -> V
 }
 
 pub(super) fn coarse_shape<T: Real, const D: usize>(shape: &Shape<T, D>) -> Shape<f64, D> {
-    match shape {
-        Shape::HalfSpace { normal, offset } => {
-            Shape::HalfSpace { normal: coarse_vector(normal), offset: coarse(offset) }
-        }
-        Shape::Segment { from, to } => Shape::Segment { from: coarse_vector(from), to: coarse_vector(to) },
-        Shape::Circle { center, radius, inside } => {
-            Shape::Circle { center: coarse_vector(center), radius: coarse(radius), inside: *inside }
-        }
-        Shape::Arc { center, radius, from, to } => Shape::Arc {
-            center: coarse_vector(center),
-            radius: coarse(radius),
-            from: coarse(from),
-            to: coarse(to),
-        },
-    }
+    shape.map(coarse, coarse_vector)
 }
 
 /// The corners of a box round `shape`, unless it blocks points at any distance.

@@ -151,6 +151,8 @@ fn a_gas_that_cannot_be_is_refused_and_changes_nothing() {
     assert_eq!(key_at_fault(boxed(), gas(Species::new(9), 0.3)), "packing");
     assert_eq!(key_at_fault(boxed(), Gas::new([Species::new(170)])), "count");
     assert_eq!(key_at_fault(boxed(), Gas::new([Species::new(1).within([6.0; 3], [9.0; 3])])), "max");
+    let slice = |k| Species::new(0).within([0.0; 3], [k as f64; 3]);
+    assert_eq!(key_at_fault(boxed(), Gas::new((0..=MOST_REGIONS).map(slice))), "species");
 }
 
 #[test]

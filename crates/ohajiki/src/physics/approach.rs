@@ -156,12 +156,16 @@ impl<T: Real, const D: usize> Approach<T, D> {
         }
     }
 
+    /// The speed at which growth alone shuts the gap.
+    #[inline]
+    pub fn closing_growth(&self) -> T {
+        if matches!(self.form, Form::Inside) { -self.growth.clone() } else { self.growth.clone() }
+    }
+
     /// The gap's first derivative, or 0 if rounding could explain it.
     #[inline]
     pub fn rate(&self, bearing: &Bearing<T, D>) -> T {
-        let growth =
-            if matches!(self.form, Form::Inside) { -self.growth.clone() } else { self.growth.clone() };
-        let rate = bearing.normal.dot(&self.velocity) - growth;
+        let rate = bearing.normal.dot(&self.velocity) - self.closing_growth();
         if bearing.is_noise(&rate, &self.velocity, &self.speed_slack) { T::zero() } else { rate }
     }
 

@@ -1,6 +1,6 @@
 //! Balls that touch at one instant, and their contacts.
 
-use super::approach::{Approach, Bearing, Form, Tolerance};
+use super::approach::{Approach, Bearing, Tolerance};
 use super::flight::Course;
 use crate::number::Real;
 use crate::record::{Collision, Other, Totals};
@@ -49,22 +49,15 @@ impl<T: Real, const D: usize> Contact<T, D> {
         [restitution, friction]: [&T; 2],
         tolerance: &Tolerance<T>,
     ) -> Self {
-        let bearing = approach.bearing();
-        let growth = if matches!(approach.form, Form::Inside) {
-            -approach.growth.clone()
-        } else {
-            approach.growth.clone()
-        };
-
         Self {
             first,
             second,
             other,
-            bearing,
+            bearing: approach.bearing(),
             restitution: restitution.clone(),
             friction: friction.clone(),
             stillness: tolerance.stillness(&approach.slack),
-            growth,
+            growth: approach.closing_growth(),
             slack: approach.slack.clone(),
             arrival: T::zero(),
         }

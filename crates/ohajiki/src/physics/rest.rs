@@ -6,7 +6,7 @@ use super::cluster::{Cluster, Contact, Ledger, Wedge, sweep};
 use super::flight::Course;
 use crate::number::{Real, sum};
 use crate::record::Other;
-use crate::scene::Scene;
+use crate::scene::{Ball, Scene};
 use crate::vector::Vector;
 
 /// An elastic contact loses nothing, so its rebound is only raised if it is this many times too small.
@@ -59,8 +59,8 @@ impl<T: Real, const D: usize> Cluster<T, D> {
     /// The members' kinetic energy, spin included.
     pub(super) fn energy(&self) -> T {
         sum(self.members.iter().filter(|member| !member.inverse_mass.is_zero()).map(|member| {
-            let turning = member.course.spin.squared() * member.radius.squared() * T::from_f64(0.4, 0);
-            (member.velocity.squared() + turning).half() / &member.inverse_mass
+            Ball::squared_speeds(&member.velocity, &member.course.spin, &member.radius).half()
+                / &member.inverse_mass
         }))
     }
 

@@ -92,8 +92,12 @@ impl<T: Real, const D: usize> Ball<T, D> {
         if !self.mass.is_finite() {
             return T::zero();
         }
-        let turning = self.spin.squared() * self.radius.squared() * T::from_f64(0.4, 0);
-        ((self.velocity.squared() + turning) * &self.mass).half()
+        (Self::squared_speeds(&self.velocity, &self.spin, &self.radius) * &self.mass).half()
+    }
+
+    /// Twice a solid sphere's kinetic energy per unit of mass.
+    pub(crate) fn squared_speeds(velocity: &Vector<T, D>, spin: &Vector<T, 3>, radius: &T) -> T {
+        velocity.squared() + spin.squared() * radius.squared() * T::from_f64(0.4, 0)
     }
 }
 

@@ -108,6 +108,28 @@ impl<T: Real, const D: usize> Scene<T, D> {
     pub fn with_gravity(self, gravity: impl Into<Vector<T, D>>) -> Self {
         Self { gravity: gravity.into(), ..self }
     }
+
+    /// Lays a cloth, on which balls slow down and stop.
+    pub fn with_cloth(self, cloth: Cloth<T>) -> Self {
+        Self { cloth: Some(cloth), ..self }
+    }
+
+    /// Sets the friction in impacts, which needs a cloth.
+    pub fn with_friction(self, friction: T) -> Self {
+        Self { friction, ..self }
+    }
+
+    /// Adds a pocket.
+    pub fn with_pocket(mut self, pocket: Pocket<T, D>) -> Self {
+        self.pockets.push(pocket);
+        self
+    }
+
+    /// Adds a shot.
+    pub fn with_shot(mut self, shot: Shot<T>) -> Self {
+        self.shots.push(shot);
+        self
+    }
 }
 
 /// How several contacts that close at one instant are resolved.

@@ -3,7 +3,7 @@
 use crate::number::Real;
 use crate::vector::Vector;
 
-/// A cloth under the balls, which are solid spheres on it.
+/// A level cloth, on which the balls are solid spheres that slide, roll and come to rest.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cloth<T = f64> {
@@ -18,14 +18,21 @@ pub struct Cloth<T = f64> {
 }
 
 impl<T: Real> Default for Cloth<T> {
-    /// A pool table's cloth, in metres and seconds.
+    /// A pool table's, in metres and seconds: sliding 0.2, rolling 0.01, spin decay 10.9 and g 9.81.
     fn default() -> Self {
         let [sliding, rolling, spin_decay, g] = [0.2, 0.01, 10.9, 9.81].map(|value| T::from_f64(value, 0));
         Self { sliding, rolling, spin_decay, g }
     }
 }
 
-/// A hole. A ball drops when its centre enters, and stays there, at rest.
+impl<T: Real> Cloth<T> {
+    /// A cloth with these coefficients, and otherwise the default.
+    pub fn new(sliding: T, rolling: T) -> Self {
+        Self { sliding, rolling, ..Self::default() }
+    }
+}
+
+/// A hole. A ball drops when its centre enters, at any speed, and stays there, at rest.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pocket<T = f64, const D: usize = 2> {

@@ -37,10 +37,15 @@ const TRIANGLE: [&[usize]; 5] = [&[1], &[9, 2], &[3, 8, 10], &[11, 4, 12, 5], &[
 const DIAMOND: [&[usize]; 5] = [&[1], &[2, 3], &[4, 9, 5], &[6, 7], &[8]];
 
 impl Table {
-    /// The balls of `rack` on this table, worked out to `digits` (which `f64` ignores).
+    /// The balls of `rack` on this table.
     ///
     /// Neighbours touch. Each ball has a name: `cue`, its number, `red1` to `red15`, or its colour.
-    pub fn rack<T: Real, const D: usize>(self, rack: Rack, digits: u32) -> Vec<Ball<T, D>> {
+    pub fn rack(self, rack: Rack) -> Vec<Ball> {
+        self.rack_with_digits(rack, 0)
+    }
+
+    /// The [`rack`](Self::rack) in any number type, worked out to `digits`.
+    pub fn rack_with_digits<T: Real, const D: usize>(self, rack: Rack, digits: u32) -> Vec<Ball<T, D>> {
         let number = |value| T::from_f64(value, digits);
         let [length, width] = self.size().map(number);
         let ball = |name: &str, color, x: T, left: T| {

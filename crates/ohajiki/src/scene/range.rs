@@ -21,7 +21,14 @@ pub(crate) enum Range {
 
 impl Range {
     /// What `value` should have been, if it is out of range.
-    fn fault(self, value: f64) -> Option<&'static str> {
+    pub fn fault<T: Real>(self, exact: &T) -> Option<&'static str> {
+        // A decimal may lie beyond the range of `f64`, and is then neither infinite nor zero.
+        let value = match exact.to_f64() {
+            value if value.is_infinite() && exact.is_finite() => f64::MAX.copysign(value),
+            0.0 if *exact > T::zero() => f64::MIN_POSITIVE,
+            0.0 if *exact < T::zero() => -f64::MIN_POSITIVE,
+            value => value,
+        };
         match self {
             Self::Mass if value == f64::INFINITY => None,
             Self::Mass if value <= 0.0 => Some("must be above 0, or inf"),
@@ -45,9 +52,12 @@ impl Range {
         key: &'static str,
         owner: impl FnOnce() -> String,
     ) -> Result<(), Error> {
-        let value = value.to_f64();
         self.fault(value).map_or(Ok(()), |rule| {
-            Err(Error::invalid(place, key, format!("the {key} of {} is {value:?}, but it {rule}", owner())))
+            let shown = match value.to_f64() {
+                near if near.is_normal() || value.digits() == 0 => format!("{near:?}"),
+                _ => value.with_digits(3).to_string(),
+            };
+            Err(Error::invalid(place, key, format!("the {key} of {} is {shown}, but it {rule}", owner())))
         })
     }
 }
@@ -81,7 +91,7 @@ pub(crate) trait Part<T: Real> {
         let mut outcome = Ok(());
         self.visit(&mut |key, range, value| {
             *value = value.with_digits(digits);
-            if outcome.is_ok() && range.fault(value.to_f64()).is_some() {
+            if outcome.is_ok() && range.fault(value).is_some() {
                 outcome = range.check(value, place, key, owner);
             }
         });

@@ -7,10 +7,10 @@ use crate::vector::Vector;
 /// A standard table. Its bed runs from (0, 0), with the long side along x.
 ///
 /// ```
-/// use ohajiki::{Rack, Scene, Table};
+/// use ohajiki::{Rack, Table};
 ///
-/// let mut scene: Scene = Table::Pool9Ft.scene(0);
-/// scene.balls = Table::Pool9Ft.rack(Rack::NineBall, 0);
+/// let mut scene = Table::Pool9Ft.scene();
+/// scene.balls = Table::Pool9Ft.rack(Rack::NineBall);
 /// assert_eq!((scene.balls.len(), scene.pockets.len()), (10, 6));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,10 +82,15 @@ impl Table {
         Ball::at(position).with_radius(T::from_f64(radius, 0)).with_mass(T::from_f64(mass, 0))
     }
 
-    /// The cloth, cushions and pockets, without balls, worked out to `digits` (which `f64` ignores).
+    /// The cloth, cushions and pockets, without balls.
     ///
     /// The pockets are numbered anticlockwise from the one at (0, 0).
-    pub fn scene<T: Real, const D: usize>(self, digits: u32) -> Scene<T, D> {
+    pub fn scene(self) -> Scene {
+        self.scene_with_digits(0)
+    }
+
+    /// The [`scene`](Self::scene) in any number type, worked out to `digits`.
+    pub fn scene_with_digits<T: Real, const D: usize>(self, digits: u32) -> Scene<T, D> {
         let number = |value| T::from_f64(value, digits);
         let (restitution, friction) = (Some(number(0.85)), Some(number(0.2)));
         let mut scene = Scene {

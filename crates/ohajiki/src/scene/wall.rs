@@ -55,6 +55,31 @@ pub enum Shape<T = f64, const D: usize = 2> {
     },
 }
 
+impl<T, const D: usize> Shape<T, D> {
+    /// The same shape with each number and each vector converted, as to another number type.
+    pub fn map<U, const E: usize>(
+        &self,
+        number: impl Fn(&T) -> U,
+        vector: impl Fn(&Vector<T, D>) -> Vector<U, E>,
+    ) -> Shape<U, E> {
+        match self {
+            Self::HalfSpace { normal, offset } => {
+                Shape::HalfSpace { normal: vector(normal), offset: number(offset) }
+            }
+            Self::Segment { from, to } => Shape::Segment { from: vector(from), to: vector(to) },
+            Self::Circle { center, radius, inside } => {
+                Shape::Circle { center: vector(center), radius: number(radius), inside: *inside }
+            }
+            Self::Arc { center, radius, from, to } => Shape::Arc {
+                center: vector(center),
+                radius: number(radius),
+                from: number(from),
+                to: number(to),
+            },
+        }
+    }
+}
+
 impl<T: Real, const D: usize> Wall<T, D> {
     /// A wall of this shape, with the scene's restitution and friction.
     pub fn new(shape: Shape<T, D>) -> Self {

@@ -85,7 +85,7 @@ pub fn simulate<T: Real, const D: usize>(
 fn approach<T: Real, const D: usize>(simulation: &mut Simulation<T, D>, time: T) -> Result<(), Error> {
     let short = time.clone() - time.abs() * T::epsilon(simulation.digits()) * T::int(64);
     for time in [time, short] {
-        if simulation.advance(&time.greater(simulation.time()), Budget::default().with_events(0))?
+        if simulation.advance(time.greater(simulation.time()), Budget::default().with_events(0))?
             == Stop::Until
         {
             break;

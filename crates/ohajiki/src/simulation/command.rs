@@ -27,6 +27,13 @@ pub enum Command<T = f64, const D: usize = 2> {
         /// Its new velocity.
         velocity: Vector<T, D>,
     },
+    /// Sets a ball's spin.
+    SetSpin {
+        /// The ball's number.
+        ball: usize,
+        /// Its new spin.
+        spin: Vector<T, 3>,
+    },
     /// Puts a ball somewhere else.
     Move {
         /// The ball's number.
@@ -49,7 +56,7 @@ pub enum Command<T = f64, const D: usize = 2> {
 }
 
 /// Every command takes effect at the present time. One that would make an invalid scene, or a new
-/// overlap, is an [`Error::Invalid`] and changes nothing. Those that change one ball's velocity take
+/// overlap, is an [`Error::Invalid`] and changes nothing. Those that change one ball's motion take
 /// constant time, and the others time in proportion to the scene.
 impl<T: Real, const D: usize> Simulation<T, D> {
     /// Carries out a command.
@@ -57,6 +64,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         match command {
             Command::Push { ball, impulse } => self.push(ball, impulse),
             Command::SetVelocity { ball, velocity } => self.set_velocity(ball, velocity),
+            Command::SetSpin { ball, spin } => self.set_spin(ball, spin),
             Command::Move { ball, position } => self.move_ball(ball, position),
             Command::AddBall(ball) => self.add_ball(ball).map(|_| ()),
             Command::RemoveBall(ball) => self.remove_ball(ball).map(|_| ()),
@@ -73,10 +81,19 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         self.set_velocity(ball, velocity + impulse.into() / mass)
     }
 
-    /// Sets a ball's velocity, and leaves its spin.
+    /// Sets a ball's velocity. To stop a ball on cloth, [set its spin](Self::set_spin) to zero too.
     pub fn set_velocity(&mut self, ball: usize, velocity: impl Into<Vector<T, D>>) -> Result<(), Error> {
         let Ball { velocity, .. } = self.checked(ball, self.existing(ball)?.with_velocity(velocity))?;
         self.intervene(|engine| engine.disturb(ball, |world| world.flights[ball].velocity = velocity));
+        Ok(())
+    }
+
+    /// Sets the spin of a ball on cloth, and leaves its velocity.
+    pub fn set_spin(&mut self, ball: usize, spin: impl Into<Vector<T, 3>>) -> Result<(), Error> {
+        let Ball { spin, .. } = self.checked(ball, self.existing(ball)?.with_spin(spin))?;
+        if self.setting().cloth.is_some() {
+            self.intervene(|engine| engine.disturb(ball, |world| world.courses[ball].spin = spin));
+        }
         Ok(())
     }
 

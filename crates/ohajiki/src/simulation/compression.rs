@@ -19,7 +19,7 @@ const JAMMED: f64 = 1e7;
 /// Where a [`Compression`] ends.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Target<T = f64> {
+pub enum CompressionTarget<T = f64> {
     /// At this part of the box filled.
     Packing(T),
     /// Where the balls can grow no more.
@@ -35,7 +35,7 @@ pub struct Compression<T = f64, const D: usize = 2> {
     /// The scene as it was given, without its balls.
     setting: Scene<T, D>,
     balls: Vec<Ball<T, D>>,
-    target: Target<T>,
+    target: CompressionTarget<T>,
     temperature: T,
     /// How fast the largest radius grows.
     speed: T,
@@ -55,7 +55,7 @@ impl<T: Real, const D: usize> Compression<T, D> {
     ///
     /// # Errors
     /// [`Error::Invalid`] if the scene is, if it has no box or only points, or if the target is behind it.
-    pub fn new(scene: Scene<T, D>, target: Target<T>, rate: T) -> Result<Self, Error> {
+    pub fn new(scene: Scene<T, D>, target: CompressionTarget<T>, rate: T) -> Result<Self, Error> {
         let refuse = |key, message: &str| Err(Error::invalid(Place::Scene, key, message));
         let simulation = Simulation::new(scene)?;
         let (digits, setting, mut balls) =
@@ -71,7 +71,7 @@ impl<T: Real, const D: usize> Compression<T, D> {
             return refuse("radius", "compression needs balls in play with a radius and a finite mass");
         }
         let mut last_radius = bounds.widths().0.into_iter().fold(T::infinity(), T::lesser).half();
-        if let Target::Packing(wanted) = &target {
+        if let CompressionTarget::Packing(wanted) = &target {
             Range::Fraction.check(wanted, Place::Scene, "packing", || "the compression's target".into())?;
             if *wanted < packing.clone() * (T::int(1) - T::epsilon(digits) * T::int(64)) {
                 return refuse(
@@ -124,7 +124,7 @@ impl<T: Real, const D: usize> Compression<T, D> {
         }
         let (reached, packing) = (self.radius >= self.last_radius, self.packing());
         match &self.target {
-            Target::Packing(wanted)
+            CompressionTarget::Packing(wanted)
                 if self.jammed || reached && packing < wanted.clone() * T::from_f64(0.999_999, 0) =>
             {
                 let message = format!(
@@ -133,8 +133,8 @@ impl<T: Real, const D: usize> Compression<T, D> {
                 );
                 Err(Error::invalid(Place::Scene, "packing", message))
             }
-            Target::Packing(_) => Ok(reached),
-            Target::Jam => {
+            CompressionTarget::Packing(_) => Ok(reached),
+            CompressionTarget::Jam => {
                 self.jammed |= reached;
                 Ok(self.jammed)
             }
@@ -147,7 +147,7 @@ impl<T: Real, const D: usize> Compression<T, D> {
         simulation.engine.world.growth = self.speed.clone() / &self.radius;
         simulation.engine.restart();
         let budget = Budget::default().with_collisions(STEP_COLLISIONS * self.balls.len() as u64);
-        let outcome = simulation.advance(&((goal.clone() - &self.radius) / &self.speed), budget);
+        let outcome = simulation.advance((goal.clone() - &self.radius) / &self.speed, budget);
 
         let totals = simulation.totals();
         let averages =

@@ -59,7 +59,7 @@ impl Labels {
     }
 
     /// The error for a fault at `time`.
-    pub fn explain<T: Real>(&self, fault: Fault, time: &T) -> Error {
+    pub fn explain<T: Real>(&self, fault: Fault, time: &T, is_movable: impl Fn(usize) -> bool) -> Error {
         let (Fault::Wedged(balls) | Fault::Stalled(balls)) = &fault;
         let mut balls = balls.clone();
         balls.sort_unstable();
@@ -67,6 +67,16 @@ impl Labels {
         let (time, names, are) =
             (time.to_f64(), self.list(&balls), if balls.len() == 1 { "is" } else { "are" });
         match fault {
+            Fault::Wedged(_) if !balls.iter().any(|&ball| is_movable(ball)) => {
+                let (cause, remedy) = (
+                    "an infinite mass cannot rebound from a wall or from another",
+                    "Make it finite, or keep it clear",
+                );
+                Error::Wedged {
+                    message: format!("at time {time}, {names} {are} wedged: {cause}. {remedy}"),
+                    balls,
+                }
+            }
             Fault::Wedged(_) => {
                 let remedy =
                     "no velocities can part what touches. Leave more room, or make an infinite mass finite";

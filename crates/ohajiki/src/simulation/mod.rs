@@ -4,20 +4,19 @@ mod command;
 mod compression;
 mod labels;
 mod read;
+mod thermostat;
 
 pub use command::Command;
-pub use compression::{Compression, Target};
+pub use compression::{Compression, CompressionTarget};
 
 use self::labels::Labels;
 use crate::engine::world::World;
 use crate::engine::{DEEPEST_HEAP, Engine, Pause, Trespass};
 use crate::error::Error;
 use crate::number::Real;
-use crate::random::Random;
-use crate::record::{Budget, Collision, Overlap, Stop};
+use crate::record::{Budget, Collision, Other, Overlap, Stop};
 use crate::scene::{Place, Range, Scene};
 use crate::state::{Anchor, State};
-use crate::vector::Vector;
 
 /// A scene that advances from one exact collision to the next.
 ///
@@ -42,28 +41,35 @@ impl<T: Real, const D: usize> Simulation<T, D> {
     /// [`Error::Invalid`] if a value is out of range, two balls share a centre, or one is behind a wall.
     pub fn new(scene: Scene<T, D>) -> Result<Self, Error> {
         let mut simulation = Self::assemble(scene, None, 1.0)?;
-        if let Some(ball) = simulation.engine.find_heap() {
-            let name = simulation.labels.describe(ball);
+        simulation.overlap = simulation.start(|_| true)?;
+        Ok(simulation)
+    }
+
+    /// Starts the engine, and looks for those trespasses that `counts`.
+    fn start(&mut self, counts: impl Fn(&Trespass) -> bool) -> Result<Option<Overlap>, Error> {
+        if let Some(ball) = self.engine.find_heap() {
+            let name = self.labels.describe(ball);
             let message = format!(
                 "{name} lies inside more than {DEEPEST_HEAP} others: make the radii smaller, or spread the balls out"
             );
             return Err(Error::invalid(Place::Ball(ball), "radius", message));
         }
-        simulation.engine.restart();
+        self.engine.restart();
         let (mut count, mut worst) = (0, None::<Trespass>);
-        for ball in 0..simulation.ball_count() {
-            simulation.engine.survey(ball, ball, |trespass| {
-                count += 1;
-                worst = worst
-                    .filter(|worst| (worst.fatal, worst.depth) >= (trespass.fatal, trespass.depth))
-                    .or(Some(trespass));
+        for ball in 0..self.ball_count() {
+            self.engine.survey(ball, ball, |trespass| {
+                if counts(&trespass) {
+                    count += 1;
+                    worst = worst
+                        .filter(|worst| (worst.fatal, worst.depth) >= (trespass.fatal, trespass.depth))
+                        .or(Some(trespass));
+                }
             });
             if let Some(fatal) = worst.filter(|worst| worst.fatal) {
-                return Err(simulation.labels.refuse(fatal));
+                return Err(self.labels.refuse(fatal));
             }
         }
-        simulation.overlap = worst.map(|worst| simulation.labels.warn(worst, count));
-        Ok(simulation)
+        Ok(worst.map(|worst| self.labels.warn(worst, count)))
     }
 
     /// A simulation whose engine is still to be started.
@@ -117,26 +123,28 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         let [time, clock, epoch, now, last_kick] =
             [totals.time.clone(), clock, epoch, latest, kick_origin].map(|time| time.with_digits(digits));
         (engine.world.epoch, engine.world.totals, engine.now, engine.serial) = (epoch, totals, now, serial);
-        engine.restart();
+        // A run may come to fill a cup, which no scene may start by doing.
+        simulation.start(|trespass| matches!(trespass.other, Other::Ball(_)))?;
         Ok(Self { time, clock, kicks, last_kick, ..simulation })
     }
 
     /// Advances to time `until`. A collision at exactly that time has then happened.
     ///
+    /// An infinite `until` runs to the last event: on cloth, until all balls rest. It never returns
+    /// if the events never end, as in an elastic gas.
+    ///
     /// # Errors
     /// As for [`advance`](Self::advance).
     pub fn advance_to(&mut self, until: T) -> Result<(), Error> {
-        self.advance(&until, Budget::default()).map(|_| ())
+        self.advance(until, Budget::default()).map(|_| ())
     }
 
     /// Advances to time `until`, or as far as `budget` allows.
     ///
-    /// With an infinite `until` it stops at the last event, if there is one.
-    ///
     /// # Errors
     /// [`Error::Wedged`] or [`Error::Stalled`] if the run cannot go on; it then stands at that
     /// instant. [`Error::Invalid`] if `until` is in the past.
-    pub fn advance(&mut self, until: &T, budget: Budget) -> Result<Stop, Error> {
+    pub fn advance(&mut self, until: T, budget: Budget) -> Result<Stop, Error> {
         self.run(until, budget, false)
     }
 
@@ -145,7 +153,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
     ///
     /// # Errors
     /// As for [`advance`](Self::advance).
-    pub fn next_impact(&mut self, until: &T) -> Result<&[Collision<T, D>], Error> {
+    pub fn next_impact(&mut self, until: T) -> Result<&[Collision<T, D>], Error> {
         self.run(
             until,
             Budget::default().with_collisions(self.collision_count() + 1).with_record(true),
@@ -159,7 +167,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         let (mut taken, mut ended) = (usize::MAX, false);
         std::iter::from_fn(move || {
             if taken >= self.recorded().len() && !ended {
-                let outcome = self.next_impact(&until).map(<[_]>::is_empty);
+                let outcome = self.next_impact(until.clone()).map(<[_]>::is_empty);
                 (taken, ended) = (0, outcome != Ok(false));
                 if let Err(error) = outcome {
                     return Some(Err(error));
@@ -175,8 +183,12 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         &self.engine.log
     }
 
-    fn run(&mut self, until: &T, budget: Budget, stop_at_drops: bool) -> Result<Stop, Error> {
-        self.run_to(check_until(until, &self.time, self.digits())?, budget, stop_at_drops)
+    fn run(&mut self, until: T, budget: Budget, stop_at_drops: bool) -> Result<Stop, Error> {
+        let until = check_until(until, &self.time, self.digits())?;
+        if budget.collisions == u64::MAX {
+            self.check_kicks(&until)?;
+        }
+        self.run_to(until, budget, stop_at_drops)
     }
 
     /// Advances to a time that [`next_event_time`](Self::next_event_time) gave, and records what happens then.
@@ -201,7 +213,8 @@ impl<T: Real, const D: usize> Simulation<T, D> {
                     self.engine.now.clone(),
                 );
             }
-            match (pause.map_err(|fault| self.labels.explain(fault, &self.time))?, kick) {
+            let is_movable = |ball: usize| !self.engine.world.bodies[ball].inverse_mass.is_zero();
+            match (pause.map_err(|fault| self.labels.explain(fault, &self.time, is_movable))?, kick) {
                 (Pause::Collisions, _) => return Ok(Stop::Collisions),
                 (Pause::Change, _) if stop_at_drops && !self.engine.log.is_empty() => {
                     return Ok(Stop::Collisions);
@@ -263,35 +276,16 @@ impl<T: Real, const D: usize> Simulation<T, D> {
             self.launch(&shot);
         }
     }
-
-    #[inline]
-    fn next_kick(&self) -> Option<T> {
-        let bath = self.engine.world.setting.thermostat.as_ref()?;
-        let next = T::int(1) / (bath.rate.clone() * T::int(self.ball_count() as i64)) + &self.last_kick;
-        next.is_finite().then_some(next)
-    }
-
-    /// Gives a random ball a thermal velocity. Each kick has its own random stream, so only their count is state.
-    fn kick(&mut self, time: T) {
-        let Some(bath) = self.engine.world.setting.thermostat.clone() else { return };
-        self.last_kick = time.clone();
-        self.arrive(time.greater(self.time.clone()));
-        let mut random = Random::new(bath.seed, !self.kicks);
-        let (ball, world) = (random.below(self.ball_count()), &self.engine.world);
-        (self.kicks, self.engine.work) = (self.kicks + 1, self.engine.work + 1);
-        if !world.bodies[ball].inverse_mass.is_zero() && !world.is_pocketed(ball) {
-            let spread = (bath.temperature * &world.bodies[ball].inverse_mass).sqrt();
-            let velocity = Vector::from_fn(|_| T::from_f64(random.normal(), world.digits) * &spread);
-            self.intervene(|engine| engine.disturb(ball, |world| world.flights[ball].velocity = velocity));
-        }
-    }
 }
 
 /// `until` at the run's precision, unless it lies before the present `time`.
 #[inline]
-pub(crate) fn check_until<T: Real>(until: &T, time: &T, digits: u32) -> Result<T, Error> {
-    if *until != T::infinity() {
-        Range::Any.check(until, Place::Scene, "until", || "the run".into())?;
+pub(crate) fn check_until<T: Real>(until: T, time: &T, digits: u32) -> Result<T, Error> {
+    if until != T::infinity()
+        && let Some(rule) = Range::Any.fault(&until)
+    {
+        let message = format!("the run is to go until {:?}, but that time {rule}", until.to_f64());
+        return Err(Error::invalid(Place::Scene, "until", message));
     }
     let until = until.with_digits(digits);
     if until < *time {

@@ -97,7 +97,7 @@ impl<T: Real, const D: usize> Stepper<T, D> {
     }
 
     /// Runs to `until`, or as far as `budget` allows. A step counts as one event for each ball.
-    pub fn advance(&mut self, until: &T, budget: Budget) -> Result<Stop, Error> {
+    pub fn advance(&mut self, until: T, budget: Budget) -> Result<Stop, Error> {
         let until = check_until(until, &self.totals.time, self.digits())?;
         self.recorded.clear();
         let mut work = 0;
@@ -128,11 +128,11 @@ impl<T: Real, const D: usize> Stepper<T, D> {
 
     /// Runs to `until`.
     pub fn advance_to(&mut self, until: T) -> Result<(), Error> {
-        self.advance(&until, Budget::default()).map(drop)
+        self.advance(until, Budget::default()).map(drop)
     }
 
     /// Runs to the next instant with collisions, and gives them; none once `until` is reached.
-    pub fn next_impact(&mut self, until: &T) -> Result<&[Collision<T, D>], Error> {
+    pub fn next_impact(&mut self, until: T) -> Result<&[Collision<T, D>], Error> {
         self.advance(until, Budget::default().with_collisions(self.collision_count() + 1).with_record(true))?;
         Ok(&self.recorded)
     }

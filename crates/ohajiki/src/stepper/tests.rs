@@ -51,7 +51,7 @@ fn a_contact_found_late_gets_the_impulse_of_the_nominal_distance() {
         .with_ball(Ball::at([0.0, 0.0, 0.0]).with_velocity([0.0, 0.0, 3.0]).with_radius(0.25))
         .with_ball(Ball::at([0.0, 0.0, 1.1]).with_radius(0.75).with_mass(3.0));
     let mut stepper = Stepper::new(scene, StepMethod::Stepped, 0.1).unwrap();
-    let [hit] = stepper.next_impact(&1.0).unwrap() else { panic!("one collision") };
+    let [hit] = stepper.next_impact(1.0).unwrap() else { panic!("one collision") };
     assert_eq!(hit.time, 0.1);
     assert!((hit.impulse - 0.64 * 4.5).abs() < 1e-12 && (hit.after[1][2] - 0.64 * 1.5).abs() < 1e-12);
 }
@@ -99,7 +99,7 @@ fn pauses_and_checkpoints_change_nothing() {
         for (until, k) in Ticks::every(0.037).unwrap().take_while(|time| *time < 20.0).zip(0..) {
             let budget =
                 Budget::default().with_events(k % 20).with_collisions(sliced.collision_count() + k % 3);
-            sliced.advance(&until, budget).unwrap();
+            sliced.advance(until, budget).unwrap();
             let restored = Stepper::restore(sliced.state(), method, 0.1).unwrap();
             assert_eq!((restored.scene(), restored.totals()), (sliced.scene(), sliced.totals()));
             sliced = restored;

@@ -104,7 +104,7 @@ fn galperins_balls_count_the_digits_of_pi() {
 fn a_long_impact_can_be_interrupted() {
     let mut scene = row(&[(0.5, 0.0), (1.5, -1.0)]).with_wall(left_wall());
     scene.balls[1].mass = 1e24;
-    let stop = Simulation::new(scene).unwrap().advance(&1.0, Budget::default().with_events(10_000));
+    let stop = Simulation::new(scene).unwrap().advance(1.0, Budget::default().with_events(10_000));
     assert_eq!(stop, Ok(Stop::Events));
 }
 

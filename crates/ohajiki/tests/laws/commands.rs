@@ -1,6 +1,6 @@
 //! Changing a simulation while it runs.
 
-use ohajiki::{Ball, Command, Error, Vector, Wall};
+use ohajiki::{Ball, Cloth, Command, Decimal, Error, Real, Scene, Shot, Simulation, Vector, Wall};
 
 use crate::support::{assert_alike, assert_ball, random_box, row, run};
 
@@ -41,7 +41,8 @@ fn an_invalid_command_changes_nothing() {
         Command::AddWall(Wall::half_space([1.0, 0.0], [3.0, 0.0])),
         Command::RemoveWall(0),
         Command::ScaleVelocities(f64::INFINITY),
-        Command::Strike(ohajiki::Shot::new(1.0, 0.0)),
+        Command::Strike(Shot::new(1.0, 0.0)),
+        Command::SetSpin { ball: 0, spin: Vector([1.0; 3]) },
     ];
     for command in commands {
         assert!(matches!(simulation.apply(command.clone()), Err(Error::Invalid { .. })), "{command:?}");
@@ -68,4 +69,32 @@ fn a_ball_falls_when_its_floor_is_removed() {
     simulation.remove_wall(0).unwrap();
     simulation.advance_to(2.0).unwrap();
     assert_ball(&simulation, 0, [0.0, -1.0], [0.0, -2.0]);
+}
+
+#[test]
+fn a_ball_on_cloth_stops_once_its_velocity_and_its_spin_are_zero() {
+    let scene = row(&[(0.0, 0.0)]).with_cloth(Cloth::new(0.2, 0.05)).with_shot(Shot::new(3.0, 0.0));
+    let mut simulation = run(scene, 1.0);
+    let place = simulation.ball(0).unwrap().position.0;
+    simulation.set_velocity(0, [0.0; 2]).unwrap();
+    assert!(!simulation.is_at_rest());
+    simulation.apply(Command::SetSpin { ball: 0, spin: Vector::zero() }).unwrap();
+    simulation.advance_to(9.0).unwrap();
+    assert_ball(&simulation, 0, place, [0.0; 2]);
+}
+
+#[test]
+fn a_state_whose_balls_share_a_centre_is_refused() {
+    let mut state = run(row(&[(0.0, 1.0), (5.0, 1.0)]), 1.0).state();
+    state.scene.balls[1].position = state.scene.balls[0].position;
+    assert!(Simulation::restore(state).unwrap_err().to_string().contains("same centre"));
+}
+
+#[test]
+fn a_decimal_beyond_the_range_of_f64_is_out_of_range() {
+    for (mass, rule) in [("1e400", "no larger"), ("1e-400", "no smaller"), ("-1e-400", "above 0")] {
+        let ball = Ball::at([Decimal::zero(), Decimal::zero()]).with_mass(Decimal::parse(mass, 15).unwrap());
+        let message = Simulation::new(Scene::new().with_ball(ball)).unwrap_err().to_string();
+        assert!(message.contains(rule) && message.contains("400"), "{message}");
+    }
 }

@@ -23,7 +23,7 @@ fn a_bouncing_ball_rests_after_a_finite_time_and_then_costs_nothing() {
     let mut simulation = run(falling([floor()], Ball::at([0.0, 5.5]).with_velocity([1.0, 0.0]), 0.5), 2.999);
     assert_ne!(simulation.ball(0).unwrap().velocity[1], 0.0);
     simulation.advance_to(3.0).unwrap();
-    assert_eq!(simulation.advance(&1000.0, Budget::default().with_events(0)), Ok(Stop::Until));
+    assert_eq!(simulation.advance(1000.0, Budget::default().with_events(0)), Ok(Stop::Until));
     assert_ball(&simulation, 0, [1000.0, 0.5], [1.0, 0.0]);
     assert_eq!(simulation.totals().approximations, 0);
 }
@@ -133,7 +133,7 @@ fn a_tight_beam_of_points_costs_no_more_than_its_collisions() {
         Scene::new().with_bounds(Bounds::solid([-3.0; 2], [3.0; 2])).with_wall(Wall::peg([0.0; 2], 1.0));
     scene.balls = (0..1000).map(point).collect();
     assert_eq!(
-        Simulation::new(scene).unwrap().advance(&10.0, Budget::default().with_events(10_000)),
+        Simulation::new(scene).unwrap().advance(10.0, Budget::default().with_events(10_000)),
         Ok(Stop::Until)
     );
 }
@@ -183,7 +183,7 @@ fn a_pile_in_a_box_of_whole_diameters_keeps_its_clock_going() {
             .with_gravity([0.0, -9.81]);
         Gas::new([Species::new(3 * width as usize)]).fill(&mut scene).unwrap();
         let mut simulation = Simulation::new(scene.with_restitution(0.5)).unwrap();
-        assert_eq!(simulation.advance(&4.0, Budget::default().with_events(1_000_000)), Ok(Stop::Until));
+        assert_eq!(simulation.advance(4.0, Budget::default().with_events(1_000_000)), Ok(Stop::Until));
     }
 }
 

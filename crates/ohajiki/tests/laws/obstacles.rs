@@ -112,7 +112,7 @@ fn fault(seed: u64) -> Result<bool, String> {
     let (mut last_energy, mut last_count) = (start, 0);
     for step in 1..=600 {
         let time = f64::from(step) * 0.01;
-        match simulation.advance(&time, Budget::default().with_events(20_000_000)) {
+        match simulation.advance(time, Budget::default().with_events(20_000_000)) {
             Ok(Stop::Until) => {}
             // On the grid a ball can fit a gap exactly. That may end the run, with an error that names it.
             Err(Error::Wedged { .. } | Error::Stalled { .. }) if scene.balls[0].position[0] % 0.5 == 0.0 => {
@@ -161,6 +161,11 @@ fn assert_lawful(seeds: std::ops::Range<u64>) {
 #[test]
 fn random_scenes_keep_the_laws() {
     assert_lawful(0..200);
+}
+
+#[test]
+fn a_ball_with_no_room_to_hop_ends_the_run() {
+    assert_eq!(fault(3883), Ok(false));
 }
 
 #[test]

@@ -20,9 +20,7 @@ fn shot_on(mut scene: Scene, places: &[[f64; 2]], shot: Shot) -> Scene {
 
 /// A cloth without edges, on which impacts are elastic and smooth.
 fn open_cloth() -> Scene {
-    let mut scene = Scene::new();
-    scene.cloth = Some(Cloth::default());
-    scene
+    Scene::new().with_cloth(Cloth::default())
 }
 
 /// A shot along x at a ball that it cuts by `degrees`, a hair's breadth away.
@@ -33,7 +31,7 @@ fn cut(scene: Scene, degrees: f64, shot: Shot) -> Simulation {
 }
 
 fn first_hit(mut simulation: Simulation) -> Collision {
-    simulation.next_impact(&9.0).unwrap()[0].clone()
+    simulation.next_impact(9.0).unwrap()[0].clone()
 }
 
 fn heading(vector: Vector) -> f64 {
@@ -92,7 +90,7 @@ fn throw_is_coulombs_angle_or_else_stops_the_slip() {
 #[test]
 fn right_hand_side_spin_sends_a_ball_to_the_right_off_a_cushion() {
     let shot = Shot::new(1.0, 0.0).with_tip(0.0, 0.2);
-    let scene = shot_on(Table::Carom.scene(0), &[[2.84 - RADIUS, 0.7]], shot);
+    let scene = shot_on(Table::Carom.scene(), &[[2.84 - RADIUS, 0.7]], shot);
     // The surface slips at 5/2 × 0.2, and a grip turns 2/7 of that into speed.
     assert_near(first_hit(Simulation::new(scene).unwrap()).after[0], [-0.85, -1.0 / 7.0], 1e-12);
 }
@@ -104,7 +102,7 @@ fn single_shots_end_where_pooltools_do() {
         let row: Vec<f64> = line.split(' ').map(|word| word.parse().unwrap()).collect();
         let shot = Shot::new(row[0], row[1]).with_tip(row[2], row[3]);
         let simulation =
-            run(shot_on(Table::Pool7Ft.scene(0), &[[row[4], row[5]], [row[6], row[7]]], shot), 60.0);
+            run(shot_on(Table::Pool7Ft.scene(), &[[row[4], row[5]], [row[6], row[7]]], shot), 60.0);
         for (ball, end) in simulation.balls().zip(row[8..].chunks(3)) {
             assert_eq!(ball.pocketed, end[2] == 1.0, "{line}");
             // Pooltool puts a potted ball at its pocket's centre, and not on the rim.
@@ -119,7 +117,7 @@ fn single_shots_end_where_pooltools_do() {
 #[test]
 fn a_ball_aimed_at_a_pocket_drops_into_that_pocket() {
     for (table, pocket) in TABLES[..3].iter().flat_map(|table| (0..6).map(move |pocket| (table, pocket))) {
-        let mut scene: Scene = table.scene(0);
+        let mut scene = table.scene();
         let (center, [length, width]) = (scene.pockets[pocket].center, table.size());
         let inwards = [length / 2.0 - center[0], width / 2.0 - center[1]]
             .map(|d| if d == 0.0 { d } else { d.signum() });
@@ -133,8 +131,8 @@ fn racks_are_tight_and_overlap_nothing() {
     let racks =
         [(Rack::EightBall, 16, 30), (Rack::NineBall, 10, 16), (Rack::Snooker, 22, 30), (Rack::Carom, 3, 0)];
     for (table, (rack, count, contacts)) in TABLES.iter().flat_map(|table| racks.map(|rack| (table, rack))) {
-        let mut scene: Scene<Decimal> = table.scene(40);
-        scene.balls = table.rack(rack, 40);
+        let mut scene: Scene<Decimal> = table.scene_with_digits(40);
+        scene.balls = table.rack_with_digits(rack, 40);
         let touches = |a: &Ball<Decimal>, b: &Ball<Decimal>| {
             ((&a.position - &b.position).length() - &a.radius - &b.radius).abs().to_f64() < 1e-38
         };
@@ -152,7 +150,7 @@ fn assert_lawful(table: Table, scene: Scene, label: &str) {
     for impacts in 0.. {
         assert!(impacts < 20_000, "{label}: the clock stalls at {}", simulation.time());
         let budget = Budget::default().with_collisions(simulation.collision_count() + 1);
-        let stop = simulation.advance(&300.0, budget).unwrap_or_else(|error| panic!("{label}: {error}"));
+        let stop = simulation.advance(300.0, budget).unwrap_or_else(|error| panic!("{label}: {error}"));
         let before = std::mem::replace(&mut energy, simulation.summary().kinetic_energy);
         assert!(energy <= before * (1.0 + 1e-12), "{label}: the energy rises from {before} to {energy}");
         if stop == Stop::Until {
@@ -175,8 +173,8 @@ fn assert_breaks_are_lawful(seeds: Range<u64>) {
         let mut dice = Dice::new(seed);
         let (table, rack) =
             (dice.pick(&TABLES), dice.pick(&[Rack::EightBall, Rack::NineBall, Rack::Snooker]));
-        let mut scene = table.scene(0);
-        scene.balls = table.rack(rack, 0);
+        let mut scene = table.scene();
+        scene.balls = table.rack(rack);
         let angle = if seed % 8 == 0 { 0.0 } else { dice.between(-2.0, 2.0) };
         let tip: Vector = if seed % 4 == 0 { Vector::zero() } else { dice.vector(-0.5, 0.5) };
         scene.shots.push(Shot::new(dice.between(0.5, 14.0), angle).with_tip(tip[0], tip[1]));
@@ -200,7 +198,7 @@ fn pushing_a_row_and_hugging_a_cushion_do_not_stall_the_clock() {
     for seed in 0..150 {
         let mut dice = Dice::new(seed);
         let table = dice.pick(&TABLES);
-        let mut scene: Scene = table.scene(0);
+        let mut scene = table.scene();
         let radius = table.ball::<f64, 2>([0.0; 2]).radius;
         let y = dice.pick(&[radius, radius, 0.4]);
         let row = (0..dice.pick(&[1, 2, 5])).map(|k| table.ball([0.3 + 2.0 * radius * f64::from(k), y]));

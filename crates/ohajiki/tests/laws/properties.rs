@@ -124,7 +124,7 @@ fn energy_and_momentum_are_kept_and_nothing_overlaps() {
 fn ten_million_collisions_keep_the_energy_to_twelve_digits() {
     let mut simulation = Simulation::new(random_box::<2>(3, 4, 2.6)).unwrap();
     let start = simulation.summary().kinetic_energy;
-    simulation.advance(&f64::INFINITY, Budget::default().with_collisions(10_000_000)).unwrap();
+    simulation.advance(f64::INFINITY, Budget::default().with_collisions(10_000_000)).unwrap();
     let drift = simulation.summary().kinetic_energy / start - 1.0;
     assert!(simulation.totals().ball_collisions > 3_000_000 && drift.abs() < 1e-12, "{drift:e}");
 }
@@ -192,7 +192,7 @@ fn one_call_equals_many_even_across_checkpoints() {
     for scene in varied_scenes() {
         let mut simulation = Simulation::new(scene.clone()).unwrap();
         for step in 1..=50 {
-            while simulation.advance(&(f64::from(step) * 30.0), Budget::default().with_events(999)).unwrap()
+            while simulation.advance(f64::from(step) * 30.0, Budget::default().with_events(999)).unwrap()
                 == Stop::Events
             {
                 simulation = Simulation::restore(simulation.state()).unwrap();
@@ -213,6 +213,14 @@ fn a_thermostat_holds_an_elastic_gas_at_its_temperature() {
     simulation.advance_to(300.0).unwrap();
     let temperature = simulation.totals().averages_since::<2>(&start, 100, None).unwrap().temperature;
     assert!((temperature - 3.0).abs() < 0.1, "{temperature}");
+}
+
+#[test]
+fn a_thermostat_too_fast_for_the_clock_is_refused() {
+    let mut scene = periodic::<2>(1, 10, 14.0);
+    scene.thermostat = Some(Thermostat::new(1.0, 1e44, 4));
+    let outcome = Simulation::new(scene).unwrap().advance(1.0, Budget::default().with_events(1000));
+    assert!(outcome.unwrap_err().to_string().contains("lower its rate"));
 }
 
 #[test]

@@ -5,6 +5,7 @@
 //! meet only if their shells overlap. Grids hold the centres, one grid for each size of shell, and
 //! in a dense gas each ball keeps a list of what its last scan found.
 
+mod axis;
 mod grid;
 mod neighbours;
 mod plan;
@@ -20,13 +21,17 @@ use self::shell::{LIST, Shell, UNLISTED};
 use self::tiers::Tier;
 use self::tree::Tree;
 use super::memory::filled;
-use super::world::{Period, World};
+use super::period::Period;
+use super::world::World;
 use crate::number::Real;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Search<const D: usize> {
     pub plan: Plan,
     pub level: Level,
+    /// A plan that a test holds the search to.
+    #[cfg(test)]
+    pub fixed_plan: Option<Plan>,
     shells: Vec<Shell<D>>,
     /// One for each class of balls, and then ever wider ones for lonely balls.
     tiers: Vec<Tier<D>>,
@@ -67,6 +72,8 @@ impl<const D: usize> Search<D> {
         Self {
             plan: Plan { skin: f64::INFINITY, lists: false, lead: 0.0, vectors: false },
             level: Level::new(),
+            #[cfg(test)]
+            fixed_plan: None,
             shells: Vec::new(),
             tiers: Vec::new(),
             classes: 0,
@@ -87,6 +94,10 @@ impl<const D: usize> Search<D> {
     }
 
     pub fn choose_plan<T: Real>(&self, world: &World<T, D>, now: &T) -> Plan {
+        #[cfg(test)]
+        if let Some(plan) = self.fixed_plan {
+            return plan;
+        }
         Plan::choose(world, self.tree.extent().is_some(), self.wall_spacing, now)
     }
 

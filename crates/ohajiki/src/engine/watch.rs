@@ -1,0 +1,80 @@
+//! Tells a run that can never end from one that is only busy.
+
+use super::Engine;
+use super::world::World;
+use crate::number::Real;
+
+/// A ball is being crushed when all the events between two rebases fall within this part of the time
+/// so far, and it is this many times faster than the infinite mass that it keeps hitting.
+const CRUSH_SPAN: f64 = 1e-9;
+const CRUSH_SPEED: f64 = 1e6;
+
+/// How many impacts at one instant make a stall, besides so many for each ball.
+const AT_ONCE: usize = 100_000;
+const AT_ONCE_PER_BALL: usize = 16;
+
+/// How many hops no higher than rounding make a stall, and how many of them one real hop makes up for.
+const TINY_HOPS: usize = 100_000;
+const REAL_HOP: usize = 64;
+
+/// Why the engine cannot go on, and the balls concerned.
+#[derive(Debug)]
+pub(crate) enum Fault {
+    Wedged(Vec<usize>),
+    Stalled(Vec<usize>),
+}
+
+/// The evidence of a stall so far.
+#[derive(Clone, Debug)]
+pub(super) struct Stall<T> {
+    /// The time of the last cluster, and how many others were resolved then.
+    time: Option<T>,
+    at_once: usize,
+    tiny_hops: usize,
+}
+
+impl<T> Stall<T> {
+    pub const NONE: Self = Self { time: None, at_once: 0, tiny_hops: 0 };
+}
+
+impl<T: Real, const D: usize> Engine<T, D> {
+    /// Looks at a cluster that has just been resolved, with an approximation or without.
+    ///
+    /// That leaves nothing to do at its instant, so a long string of them there means that rounding
+    /// has won. So does a ball in a cup of its own radius, or a point in a cusp: it has no room for
+    /// its least rebound, and hops for ever by less than the rounding of its position.
+    pub(super) fn watch_for_stall(&mut self, approximated: bool) -> Result<(), Fault> {
+        let (time, members) = (Some(self.time()), &self.cluster.members);
+        let at_once = if time == self.stall.time { self.stall.at_once + 1 } else { 0 };
+        let mut tiny_hops = self.stall.tiny_hops;
+        if let Some(contact) = self.cluster.contacts.first().filter(|_| approximated) {
+            let gravity = &self.world.tolerance.gravity;
+            let is_tiny = |ball| (self.calendar.due(ball) - &self.now).squared() * gravity < contact.slack;
+            let tiny = !gravity.is_zero() && members.iter().any(|member| is_tiny(member.ball));
+            tiny_hops = if tiny { tiny_hops + 1 } else { tiny_hops.saturating_sub(REAL_HOP) };
+        }
+        self.stall = Stall { time, at_once, tiny_hops };
+        if at_once > AT_ONCE + AT_ONCE_PER_BALL * self.world.flights.len() || tiny_hops > TINY_HOPS {
+            return Err(Fault::Stalled(members.iter().map(|member| member.ball).collect()));
+        }
+        Ok(())
+    }
+
+    /// An elastic ball that a piston is crushing never gets to touch it and the wall at once: it only
+    /// collides ever faster. This tells that from a long way into the endless series.
+    #[cold]
+    pub(super) fn refuse_crush(&self) -> Result<(), Fault> {
+        let World { flights, bodies, .. } = &self.world;
+        if self.now.to_f64() > CRUSH_SPAN * self.time().to_f64() {
+            return Ok(());
+        }
+        let busy = || (0..flights.len()).filter(|&ball| bodies[ball].changed > self.serial / 2);
+        let speed = |ball: usize| flights[ball].velocity.size().to_f64();
+        let piston =
+            busy().filter(|&ball| bodies[ball].inverse_mass.is_zero()).map(speed).fold(0.0, f64::max);
+        if piston > 0.0 && busy().any(|ball| speed(ball) > CRUSH_SPEED * piston) {
+            return Err(Fault::Wedged(busy().collect()));
+        }
+        Ok(())
+    }
+}

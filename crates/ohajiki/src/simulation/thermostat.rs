@@ -1,0 +1,50 @@
+//! Andersen's heat bath.
+
+use super::Simulation;
+use crate::error::Error;
+use crate::number::Real;
+use crate::random::Random;
+use crate::scene::Place;
+use crate::vector::Vector;
+
+impl<T: Real, const D: usize> Simulation<T, D> {
+    /// The time between two kicks, if there are any.
+    #[inline]
+    fn kick_interval(&self) -> Option<T> {
+        let bath = self.engine.world.setting.thermostat.as_ref()?;
+        Some(T::int(1) / (bath.rate.clone() * T::int(self.ball_count() as i64))).filter(T::is_finite)
+    }
+
+    /// Refuses a run that would never get to `until`, because the clock would by then stop counting kicks.
+    #[inline]
+    pub(super) fn check_kicks(&self, until: &T) -> Result<(), Error> {
+        if self.kick_interval().is_some_and(|interval| until.is_finite() && interval + until == *until) {
+            let message = format!(
+                "by time {}, the thermostat's kicks are too close for the clock to tell apart: lower its rate",
+                until.to_f64()
+            );
+            return Err(Error::invalid(Place::Thermostat, "rate", message));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn next_kick(&self) -> Option<T> {
+        Some(self.kick_interval()? + &self.last_kick)
+    }
+
+    /// Gives a random ball a thermal velocity. Each kick has its own random stream, so only their count is state.
+    pub(super) fn kick(&mut self, time: T) {
+        let Some(bath) = self.engine.world.setting.thermostat.clone() else { return };
+        self.last_kick = time.clone();
+        self.arrive(time.greater(self.time.clone()));
+        let mut random = Random::new(bath.seed, !self.kicks);
+        let (ball, world) = (random.below(self.ball_count()), &self.engine.world);
+        (self.kicks, self.engine.work) = (self.kicks + 1, self.engine.work + 1);
+        if !world.bodies[ball].inverse_mass.is_zero() && !world.is_pocketed(ball) {
+            let spread = (bath.temperature * &world.bodies[ball].inverse_mass).sqrt();
+            let velocity = Vector::from_fn(|_| T::from_f64(random.normal(), world.digits) * &spread);
+            self.intervene(|engine| engine.disturb(ball, |world| world.flights[ball].velocity = velocity));
+        }
+    }
+}
