@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,8 @@ def integers(column: Column) -> NDArray[np.int64]:
     return numbers(column).view(np.int64)
 
 
-class Collision(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Collision:
     """One collision. The fields are those of :class:`Collisions`."""
 
     time: float | Decimal

@@ -53,6 +53,7 @@ def sweep(
         if client is None:
             rows = points.run(None if jobs is None else count(jobs), show)
         else:
+            points.check_outputs()
             rows = _on_cluster(client, job, len(points), show)
     return [_row(text, point, grid) for point, text in enumerate(rows)]
 

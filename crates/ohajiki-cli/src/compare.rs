@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ohajiki_formats::{
-    Arithmetic, Comparison, Error, Finding, Findings, Method, Source, check_outputs, write_whole,
+    Arithmetic, Compared, Comparison, Error, Method, Source, Verdict, check_outputs, write_whole,
 };
 use ohajiki_render::{Axis, Plot, Series};
 
@@ -59,20 +59,20 @@ pub fn main(args: Args) -> Result<(), Error> {
     if !args.arithmetic.is_empty() {
         comparison.arithmetics = args.arithmetic;
     }
-    let findings = comparison.run(&source, &mut Watch::new())?;
-    findings.warning.iter().for_each(terminal::warn);
+    let compared = comparison.run(&source, &mut Watch::new())?;
+    compared.warning.iter().for_each(terminal::warn);
     if let Some(path) = &args.output {
-        write_whole(path, |out| out.write_all(plot(source.name(), &findings).to_svg().as_bytes()))?;
+        write_whole(path, |out| out.write_all(plot(source.name(), &compared).to_svg().as_bytes()))?;
     }
     if args.json {
-        terminal::print_json(&findings)
+        terminal::print_json(&compared)
     } else {
-        terminal::print(|out| out.write_all(table(&findings).as_bytes()))
+        terminal::print(|out| out.write_all(table(&compared).as_bytes()))
     }
 }
 
-fn table(findings: &Findings) -> String {
-    let row = |run: &Finding| {
+fn table(compared: &Compared) -> String {
+    let row = |run: &Verdict| {
         let mut row = vec![
             run.method.to_string(),
             run.arithmetic.to_string(),
@@ -84,25 +84,25 @@ fn table(findings: &Findings) -> String {
         row
     };
     let header = ["method", "arithmetic", "agrees", "departs at", "energy drift"].map(String::from).to_vec();
-    let rows: Vec<_> = std::iter::once(header).chain(findings.runs.iter().map(row)).collect();
+    let rows: Vec<_> = std::iter::once(header).chain(compared.runs.iter().map(row)).collect();
     format!(
         "{}\nTo agree is to stay within {} of the true run (event, {}) until time {}.\n",
         terminal::columns(&rows),
-        rounded(findings.tolerance, 3),
-        findings.true_arithmetic,
-        rounded(findings.time.to_f64(), 10),
+        rounded(compared.tolerance, 3),
+        compared.true_arithmetic,
+        rounded(compared.time.to_f64(), 10),
     )
 }
 
-fn plot(name: &str, findings: &Findings) -> Plot {
-    let axis = format!("largest error in position (at least {})", rounded(findings.resolution, 1));
+fn plot(name: &str, compared: &Compared) -> Plot {
+    let axis = format!("largest error in position (at least {})", rounded(compared.resolution, 1));
     let plot =
         Plot::new(format!("{name}: distance from the true run"), Axis::linear("time"), Axis::log(axis));
-    let curves = findings.runs.iter().filter(|run| !run.curve.is_empty()).map(|run| {
-        let points = run.curve.iter().map(|&[time, error]| [time, error.max(findings.resolution)]);
+    let curves = compared.runs.iter().filter(|run| !run.curve.is_empty()).map(|run| {
+        let points = run.curve.iter().map(|&[time, error]| [time, error.max(compared.resolution)]);
         Series::line(format!("{}, {}", run.method, run.arithmetic), points)
     });
     let limit =
-        Series::line("tolerance", [0.0, findings.time.to_f64()].map(|time| [time, findings.tolerance]));
+        Series::line("tolerance", [0.0, compared.time.to_f64()].map(|time| [time, compared.tolerance]));
     curves.fold(plot, Plot::with).with(limit.dashed())
 }

@@ -75,3 +75,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     };
     outcome.map_or_else(|error| terminal::fail(&error), |()| 0)
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/pictures.md")]
+struct Manual;

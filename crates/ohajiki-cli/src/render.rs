@@ -1,10 +1,11 @@
 //! `ohajiki render`.
 
+use std::io;
 use std::path::PathBuf;
 
 use ohajiki::signal::Ticks;
-use ohajiki_formats::{Error, Number, Plan, Run, check_outputs};
-use ohajiki_render::{Film, Format, Options, live};
+use ohajiki_formats::{Error, Number, Plan, Run, check_outputs, write_whole};
+use ohajiki_render::{Format, Options, live};
 
 use crate::options::SceneArgs;
 use crate::progress::{self, Watch};
@@ -17,7 +18,7 @@ const LONGEST_GAME: f64 = 600.0;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A scene file, a particle file, or the name of an example
+    /// A scene file, a particle file or the name of an example
     scene: PathBuf,
     /// A film (.gif, .mp4), a still of the end (.png, .svg), or a page that plays offline (.html)
     #[arg(short, long, value_name = "FILE")]
@@ -44,7 +45,7 @@ pub struct Args {
     #[arg(long)]
     dark: bool,
     #[command(flatten)]
-    changes: SceneArgs,
+    options: SceneArgs,
 }
 
 fn size(text: &str) -> Result<(u32, Option<u32>), String> {
@@ -60,7 +61,6 @@ fn size(text: &str) -> Result<(u32, Option<u32>), String> {
 pub fn main(args: Args) -> Result<(), Error> {
     let blame = |error| match error {
         ohajiki_render::Error::Invalid(message) => Error::input(message),
-        ohajiki_render::Error::Io(error) => Error::output(&args.output, error),
         error => Error::Failed(error.to_string()),
     };
     let format = Format::of(&args.output).map_err(blame)?;
@@ -73,13 +73,14 @@ pub fn main(args: Args) -> Result<(), Error> {
     let options =
         args.size.1.into_iter().fold(options, Options::with_height).with_speed(args.speed.unwrap_or(1.0));
     options.check(format).map_err(blame)?;
-    check_outputs(&[&args.output], std::slice::from_ref(&args.scene))?;
+    let source = args.options.source(&args.scene)?;
+    check_outputs(&[&args.output], &source.files()?)?;
 
     let mut watch = Watch::new();
     let mut plan = Plan::default();
     plan.until.clone_from(&args.until);
-    let run = plan.start(&args.changes.source(&args.scene)?, &mut watch)?;
-    run.warning().inspect(|warning| terminal::warn(warning));
+    let run = plan.start(&source, &mut watch)?;
+    run.warning().into_iter().for_each(terminal::warn);
     let until = match (&args.until, run.duration()) {
         (None, None) if run.setting::<2>().cloth.is_some() => time_of_rest(&run)?,
         (None, None) if format.is_still() => run.time(),
@@ -105,23 +106,25 @@ pub fn main(args: Args) -> Result<(), Error> {
         )
     };
 
-    let mut film = Film::create(&args.output, &options).map_err(blame)?;
+    let present = |run: &Run| frame(run, run.time().to_f64()).with_collisions(run.collision_count());
     let mut go_on = |run: &Run| watch.show("drawing", run.time().to_f64() / end).is_continue();
     // A run that fails or is interrupted still leaves a whole film of what came before.
-    let mut empty = true;
-    let outcome = loop {
+    let mut outcome = Ok(());
+    let frames = std::iter::from_fn(|| {
         match tour.advance(&mut go_on) {
-            Ok(true) => empty = false,
-            Ok(false) if progress::interrupted() => break Err(Error::Interrupted),
-            other => break other.map(drop),
+            Ok(true) => return Some(present(&tour.run)),
+            Ok(false) if progress::interrupted() => outcome = Err(Error::Interrupted),
+            ended => outcome = ended.map(drop),
         }
-        let run = &tour.run;
-        film.push(frame(run, run.time().to_f64()).with_collisions(run.collision_count())).map_err(blame)?;
-    };
-    if !empty {
-        film.finish().map_err(blame)?;
-    }
-    outcome
+        None
+    });
+    let mut refusal = None;
+    let written =
+        write_whole(&args.output, |out| match ohajiki_render::write(out, format, &options, frames) {
+            Err(ohajiki_render::Error::Io(error)) => Err(error),
+            drawn => drawn.map_err(|error| io::Error::other(refusal.insert(blame(error)).to_string())),
+        });
+    outcome.and(refusal.map_or(written, Err))
 }
 
 /// The first half second at which all shots have been played and nothing moves.

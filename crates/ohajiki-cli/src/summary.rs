@@ -114,7 +114,7 @@ fn balls(run: &Run) -> Vec<Vec<String>> {
 }
 
 /// `text` without the characters that would steer a terminal.
-pub fn printable(text: &str) -> String {
+fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use ohajiki_formats::{Error, Plan, Row, Sweep, check_outputs, is_standard_output, write_whole};
+use ohajiki_formats::{Error, Plan, Row, Sweep, is_standard_output, write_whole};
 
 use crate::options::{PlanArgs, SceneArgs};
 use crate::progress::Watch;
@@ -44,12 +44,12 @@ pub fn main(args: Args) -> Result<(), Error> {
         ));
     }
     let output = args.output.as_deref().filter(|path| !is_standard_output(path));
-    check_outputs(output.as_slice(), &source.files()?)?;
     let journal = output
         .filter(|path| path.is_file() || !path.exists())
         .map(|path| path.with_added_extension("journal"));
     let sweep =
         args.vary.iter().try_fold(Sweep::new(source, plan), |sweep, values| sweep.with_varied(values))?;
+    sweep.check_outputs(output.as_slice())?;
     let rows = sweep.run(args.jobs.map(Into::into), journal.as_deref(), &mut Watch::new())?;
 
     let (is_whole, failures) =

@@ -11,9 +11,10 @@ use crate::auto::{self, distances, unwrapped};
 use crate::choice::{Arithmetic, Method};
 use crate::error::Error;
 use crate::number::Number;
-use crate::observer::{self, Observer, Slicer};
+use crate::observer::{self, Observer};
 use crate::plan::{self, Plan};
 use crate::run::Run;
+use crate::slicer::Slicer;
 use crate::source::Source;
 
 /// The digits of the true run that are proved right, unless the tolerance needs more.
@@ -50,9 +51,9 @@ impl Default for Comparison {
 /// What a [`Comparison`] found.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Findings {
+pub struct Compared {
     /// Each method in each arithmetic, methods outermost.
-    pub runs: Vec<Finding>,
+    pub runs: Vec<Verdict>,
     /// The time that they ran to.
     pub time: Number,
     /// How far a ball was allowed to be from its true place.
@@ -70,7 +71,7 @@ pub struct Findings {
 /// How one method did in one arithmetic.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Finding {
+pub struct Verdict {
     /// The method.
     pub method: Method,
     /// The arithmetic that was used.
@@ -93,12 +94,12 @@ struct Contender {
     /// The run and the energies that it started with, unless it has failed.
     run: Option<(Run, Energies)>,
     slicer: Slicer,
-    finding: Finding,
+    verdict: Verdict,
 }
 
 impl Comparison {
     /// Finds the true run of `source`, and then runs the others beside it on all cores.
-    pub fn run(&self, source: &Source, observer: &mut dyn Observer) -> Result<Findings, Error> {
+    pub fn run(&self, source: &Source, observer: &mut dyn Observer) -> Result<Compared, Error> {
         let events = source.clone().with_method(Method::Event);
         let first = Run::start(&events.clone().with_arithmetic(Arithmetic::Decimal(TRUE_DIGITS)))?;
         let mut plan = Plan::default();
@@ -134,13 +135,13 @@ impl Comparison {
         race.run(&mut truth, &mut contenders, &until, observer)?;
 
         let balance = Balance::new(&before, &energies(&truth), digits);
-        let runs = contenders.into_iter().map(|Contender { run, finding, .. }| Finding {
-            agrees: finding.departs_at.is_none() && finding.error.is_none(),
+        let runs = contenders.into_iter().map(|Contender { run, verdict, .. }| Verdict {
+            agrees: verdict.departs_at.is_none() && verdict.error.is_none(),
             energy_drift: run.map(|(run, before)| balance.drift(&before, &energies(&run))),
-            ..finding
+            ..verdict
         });
         let resolution = extent * libm::exp10(-f64::from(digits));
-        Ok(Findings {
+        Ok(Compared {
             runs: runs.collect(),
             time,
             tolerance,
@@ -263,7 +264,7 @@ impl Race {
         })
     }
 
-    fn judge(&self, Contender { run, finding, .. }: &mut Contender, step: &Step) {
+    fn judge(&self, Contender { run, verdict, .. }: &mut Contender, step: &Step) {
         let Some((run, _)) = run else { return };
         let positions = unwrapped(run);
         let error = distances(&positions, &step.positions, run.dimensions())
@@ -271,11 +272,11 @@ impl Race {
             .fold(0.0, f64::max);
         let time = step.time.to_f64();
         if error > self.tolerance {
-            finding.departs_at.get_or_insert(time);
+            verdict.departs_at.get_or_insert(time);
         }
-        match finding.curve.last_mut().filter(|_| !step.number.is_multiple_of(self.stride)) {
+        match verdict.curve.last_mut().filter(|_| !step.number.is_multiple_of(self.stride)) {
             Some(point) => *point = [time, point[1].max(error)],
-            None => finding.curve.push([time, error]),
+            None => verdict.curve.push([time, error]),
         }
     }
 }
@@ -292,7 +293,7 @@ fn reach(run: &mut Run, slicer: &mut Slicer, time: &Number, goes_on: &dyn Fn() -
 impl Contender {
     fn new(method: Method, arithmetic: Arithmetic, run: Result<Run, Error>) -> Result<Self, Error> {
         let arithmetic = run.as_ref().map_or(arithmetic, Run::arithmetic);
-        let finding = Finding {
+        let verdict = Verdict {
             method,
             arithmetic,
             agrees: false,
@@ -301,7 +302,7 @@ impl Contender {
             error: None,
             curve: Vec::new(),
         };
-        let mut contender = Self { run: None, slicer: Slicer::new(), finding };
+        let mut contender = Self { run: None, slicer: Slicer::new(), verdict };
         match run.map(|run| (energies(&run), run)) {
             Ok((before, run)) => contender.run = Some((run, before)),
             Err(error) => contender.retire(error)?,
@@ -314,12 +315,12 @@ impl Contender {
         reach(run, &mut self.slicer, time, goes_on).or_else(|error| self.retire(error))
     }
 
-    /// A run that fails is a finding, and the others go on.
+    /// A run that fails is a verdict, and the others go on.
     fn retire(&mut self, error: Error) -> Result<(), Error> {
         if matches!(error, Error::Interrupted) {
             return Err(error);
         }
-        (self.run, self.finding.error) = (None, Some(error.cause()));
+        (self.run, self.verdict.error) = (None, Some(error.cause()));
         Ok(())
     }
 }

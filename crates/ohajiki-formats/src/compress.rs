@@ -5,12 +5,13 @@ use ohajiki::{Compression, CompressionTarget, Scene};
 use crate::choice::Method;
 use crate::error::Error;
 use crate::number::{Number, Scalar};
-use crate::observer::{Observer, Progress, Slicer};
+use crate::observer::{Observer, Progress};
 use crate::plan;
 use crate::report::{Report, Stopped};
 use crate::run::Run;
 use crate::run::core::{Core, Engine};
 use crate::scene::Defaults;
+use crate::slicer::Slicer;
 
 /// The grown balls, and how they came to be.
 #[derive(Clone, Debug)]

@@ -24,25 +24,31 @@ mod results;
 mod run;
 mod samples;
 mod scene;
+mod slicer;
 mod source;
 mod spelling;
 mod sweep;
 
 pub use checkpoint::Checkpoint;
 pub use choice::{Arithmetic, Method};
-pub use compare::{Comparison, Finding, Findings};
+pub use compare::{Compared, Comparison, Verdict};
 pub use compress::Compressed;
 pub use error::{Error, InputError};
 pub use examples::{EXAMPLES, Example};
 pub use measured::{Curve, Measured};
 pub use number::Number;
-pub use observer::{Observer, Progress, Slicer};
-pub use output::{check_outputs, is_standard_output, write_whole};
+pub use observer::{Observer, Progress};
 pub use plan::Plan;
 pub use report::{Report, Stopped, with_balls};
-pub use run::{Event, ExactBall, Run};
+pub use run::{ExactBall, ExactCollision, Run};
 pub use source::Source;
 pub use sweep::{Row, Sweep};
+#[cfg(feature = "internal")]
+#[doc(hidden)]
+pub use {
+    output::{check_outputs, is_standard_output, write_whole},
+    slicer::Slicer,
+};
 
 /// The names of a vector's components.
 const AXES: [&str; 3] = ["x", "y", "z"];

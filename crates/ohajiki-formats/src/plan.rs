@@ -11,11 +11,12 @@ use crate::choice::Arithmetic;
 use crate::error::Error;
 use crate::log::Logs;
 use crate::number::Number;
-use crate::observer::{Observer, Progress, Slicer};
+use crate::observer::{Observer, Progress};
 use crate::report::Stopped;
 use crate::run::Run;
 use crate::samples::Samples;
 use crate::scene::Document;
+use crate::slicer::Slicer;
 use crate::source::Source;
 use crate::{auto, checkpoint, measured, output, results, scene};
 

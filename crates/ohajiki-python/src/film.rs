@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use ohajiki::{Budget, Stop};
-use ohajiki_formats::{Error, Run};
+use ohajiki_formats::{Error, Run, Slicer};
 use ohajiki_render::{Frame, Options};
 
 use crate::watch::Watch;
@@ -30,10 +30,10 @@ pub fn player(mut run: Run, until: f64, watch: &mut Watch) -> Result<String, Err
     let span = until - start;
     let count =
         if span > 0.0 { (BALL_FRAMES / run.ball_count().max(1)).min(30 * SECONDS as usize) } else { 0 };
-    let mut frames = vec![frame(&run)];
+    let (mut frames, mut slicer) = (vec![frame(&run)], Slicer::new());
     'film: for k in 1..=count {
         let time = (until - span * (count - k) as f64 / count as f64).into();
-        while run.time() < time && run.advance(&time, Budget::default().with_events(64))? == Stop::Events {
+        while run.time() < time && slicer.advance(&mut run, &time, Budget::default())? == Stop::Events {
             if started.elapsed() > PATIENCE || !watch.goes_on("filming", 0.0) {
                 break 'film;
             }

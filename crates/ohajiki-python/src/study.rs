@@ -21,6 +21,11 @@ impl Sweep {
             .map_err(raise)
     }
 
+    /// Refuses files that would replace each other or an input, which no single point can see.
+    fn check_outputs(&self) -> PyResult<()> {
+        self.0.check_outputs(&[]).map_err(raise)
+    }
+
     fn __len__(&self) -> usize {
         self.0.point_count()
     }

@@ -63,8 +63,11 @@ pub struct Film {
 impl Film {
     /// Starts a file in the format that the extension of `path` names.
     pub fn create(path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
-        let reel = Reel::new(Format::of(path.as_ref())?, options)?;
-        Ok(Self { reel, file: BufWriter::new(AtomicWriteFile::open(path)?) })
+        let path = path.as_ref();
+        let reel = Reel::new(Format::of(path)?, options)?;
+        // A link to a file is followed, and not replaced.
+        let target = path.canonicalize().ok().filter(|target| target.is_file());
+        Ok(Self { reel, file: BufWriter::new(AtomicWriteFile::open(target.as_deref().unwrap_or(path))?) })
     }
 
     /// Adds a frame, whose time must not be before the last one's.

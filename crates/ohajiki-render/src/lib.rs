@@ -23,6 +23,7 @@ mod error;
 mod film;
 mod frame;
 mod gif;
+#[cfg(feature = "internal")]
 #[doc(hidden)]
 pub mod live;
 mod look;

@@ -1,4 +1,4 @@
-//! The player, for the `ohajiki` program's viewer. This is no part of the stable interface.
+//! The player, for the `ohajiki` program's viewer.
 
 use serde_json::Value;
 

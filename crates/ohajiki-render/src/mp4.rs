@@ -20,7 +20,8 @@ impl Mp4 {
         let folder = tempfile::tempdir()?;
         let mut command = Command::new("ffmpeg");
         command
-            .args(["-loglevel", "error", "-f", "rawvideo", "-pix_fmt", "rgba"])
+            // Without -xerror, ffmpeg exits with 0 from a film that a full disk has cut short.
+            .args(["-xerror", "-loglevel", "error", "-f", "rawvideo", "-pix_fmt", "rgba"])
             .args(["-video_size", &format!("{width}x{height}"), "-framerate", &fps.to_string(), "-i", "-"])
             // Players want yuv420p, which wants even sides.
             .args([

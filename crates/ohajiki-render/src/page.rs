@@ -16,12 +16,10 @@ use crate::svg::escape;
 /// Browsers fail to open pages that are much larger.
 const MAX_BYTES: usize = 400 << 20;
 
-/// Pairs the names of modules in the calling crate's web folder with their text.
-#[doc(hidden)]
-#[macro_export]
+/// Pairs the names of modules in the web folder with their text.
 macro_rules! modules {
     ($($name:literal),*) => {
-        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/web/", $name, ".js")))),*]
+        &[$(($name, include_str!(concat!("../web/", $name, ".js")))),*]
     };
 }
 

@@ -18,7 +18,7 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A scene file, a particle file, or the name of an example [default: the first example]
+    /// A scene file, a particle file or the name of an example [default: the first example]
     scene: Option<PathBuf>,
     /// The port to listen on, at 127.0.0.1 [default: any that is free]
     #[arg(long)]
@@ -27,13 +27,13 @@ pub struct Args {
     #[arg(long)]
     no_open: bool,
     #[command(flatten)]
-    changes: SceneArgs,
+    options: SceneArgs,
 }
 
 impl Args {
     /// The scene that the command line names, as its file is now.
     fn source(&self) -> Result<Source, Error> {
-        self.changes.source(self.scene.as_deref().unwrap_or(EXAMPLES[0].name.as_ref()))
+        self.options.source(self.scene.as_deref().unwrap_or(EXAMPLES[0].name.as_ref()))
     }
 }
 

@@ -15,7 +15,7 @@ use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use ohajiki_formats::{EXAMPLES, Source};
-use ohajiki_render::{live, modules};
+use ohajiki_render::live;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
@@ -30,6 +30,16 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 /// The page runs only its own scripts, reaches only this server, and cannot be framed by another site.
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; \
                       img-src data:; connect-src 'self'; frame-ancestors 'none'";
+
+const MODULES: &[(&str, &str)] = &[
+    ("viewer", include_str!("../../web/viewer.js")),
+    ("connection", include_str!("../../web/connection.js")),
+    ("cue", include_str!("../../web/cue.js")),
+    ("editor", include_str!("../../web/editor.js")),
+    ("inspector", include_str!("../../web/inspector.js")),
+    ("physics", include_str!("../../web/physics.js")),
+    ("tools", include_str!("../../web/tools.js")),
+];
 
 struct Shared {
     args: Arc<Args>,
@@ -90,7 +100,6 @@ fn is_own(headers: &HeaderMap) -> bool {
 }
 
 async fn page() -> impl IntoResponse {
-    let modules = modules!("viewer", "connection", "cue", "editor", "inspector", "physics", "tools");
     let markup = concat!(
         "<style>",
         include_str!("../../web/viewer.css"),
@@ -99,7 +108,7 @@ async fn page() -> impl IntoResponse {
     );
     (
         [(header::CONTENT_SECURITY_POLICY, POLICY), (header::CACHE_CONTROL, "no-store")],
-        Html(live::page(modules, markup)),
+        Html(live::page(MODULES, markup)),
     )
 }
 

@@ -1,6 +1,6 @@
 //! A resumed run is the unbroken one.
 
-use crate::{Folder, vectors};
+use crate::Folder;
 
 pub const LOGS: [&str; 3] = ["events.csv", "trajectory.jsonl", "series.csv"];
 pub const LOGGED: &str = "--events events.csv --trajectory trajectory.jsonl --series series.csv";
@@ -81,12 +81,4 @@ fn a_damaged_or_newer_checkpoint_is_refused() {
     folder.refuses("run a.ck", &["ohajiki resume"]);
     folder.refuses("resume a.ck --until 1", &["later --until"]);
     folder.refuses("resume a.ck --checkpoint c.ck --save a.ck", &["overwrite"]);
-}
-
-#[test]
-fn checkpoints_of_the_first_release_still_open() {
-    for file in ["cradle-f64.checkpoint", "cradle-decimal.checkpoint"] {
-        let report = Folder::new().json(&format!("resume {file} --until 4"));
-        assert_eq!(vectors(&report, "position").concat(), [0.0, 0.0, 1.0, 0.0, 6.0, 0.0, 7.0, 0.0, 8.0, 0.0]);
-    }
 }

@@ -4,6 +4,11 @@ mod arithmetic;
 mod checkpoints;
 mod files;
 mod pairs;
+mod frozen;
+#[cfg(unix)]
+mod manual;
+#[cfg(unix)]
+mod pictures;
 mod refusals;
 mod scenes;
 #[cfg(unix)]

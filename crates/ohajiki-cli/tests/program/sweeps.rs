@@ -43,3 +43,15 @@ fn values_keep_their_commas_and_stay_text() {
         .output("sweep cradle --vary gravity=[0,-1],[0,-2] --vary title==1+1 --vary box.min.x=-7");
     assert!(table.lines().nth(2).unwrap().starts_with("\"[0,-2]\",'=1+1,-7,"), "{table}");
 }
+
+#[test]
+fn no_file_of_a_sweep_replaces_another_or_any_points_input() {
+    let folder = Folder::new();
+    let balls = "x,y\n0,0\n";
+    folder.write("q-0.csv", balls).write("q-1.csv", balls);
+    let sweep = "sweep imported.csv --until 1 --vary import.file=q-1.csv,q-0.csv";
+    folder.refuses(&format!("{sweep} -o q-0.csv"), &["overwrite"]);
+    folder.refuses(&format!("{sweep} --series q.csv"), &["overwrite"]);
+    folder.refuses(&format!("{sweep} --series s.csv -o s-0.csv"), &["same file"]);
+    assert_eq!([folder.read("q-0.csv"), folder.read("q-1.csv")], [balls; 2]);
+}

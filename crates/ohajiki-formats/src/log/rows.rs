@@ -11,7 +11,7 @@ use crate::AXES;
 use crate::checkpoint::StoredTotals;
 use crate::error::Error;
 use crate::number::Number;
-use crate::run::{Event, Run};
+use crate::run::{ExactCollision, Run};
 
 const SIDES: [&str; 6] = ["x-min", "x-max", "y-min", "y-max", "z-min", "z-max"];
 
@@ -37,7 +37,7 @@ impl Rows {
         self.layout.row(&mut self.file.pending, cells).expect("writing to memory cannot fail");
     }
 
-    fn event(&mut self, event: &Event) -> Result<(), Error> {
+    fn event(&mut self, event: &ExactCollision) -> Result<(), Error> {
         let (kind, other) = match event.other {
             Other::Ball(k) => ("ball", Cell::Count(k as u64)),
             Other::Side(k) => ("wall", Cell::Text(SIDES[k])),

@@ -8,7 +8,7 @@ use ohajiki::{
 };
 
 use super::convert::Convert;
-use super::records::{Event, ExactBall, components};
+use super::records::{ExactBall, ExactCollision, components};
 use crate::checkpoint::{Stored, StoredTotals};
 use crate::choice::Method;
 use crate::compress::{Compressed, Growth};
@@ -141,13 +141,12 @@ pub(crate) type Items<'a, T> = Box<dyn ExactSizeIterator<Item = T> + 'a>;
 /// What [`Run`](super::Run) needs of a [`Core`]. Vectors of `f64` have three components here.
 pub(crate) trait Erased: Send + Sync {
     fn boxed(&self) -> Box<dyn Erased>;
-    /// Without a budget, it stops after the next impact.
-    fn advance(&mut self, until: &Number, budget: Option<Budget>) -> Result<Stop, ohajiki::Error>;
+    fn advance(&mut self, until: &Number, budget: Budget) -> Result<Stop, ohajiki::Error>;
     fn apply(&mut self, command: Command<Decimal, 3>) -> Result<(), Error>;
     fn average_from(&mut self, time: &Number) -> Result<(), Error>;
     /// Measures these too, from now or from the end of the warm-up.
     fn measure(&mut self, measures: &[Measure]) -> Result<(), Error>;
-    fn collisions(&self) -> Items<'_, Event>;
+    fn collisions(&self) -> Items<'_, ExactCollision>;
     fn round(&self, number: &Number) -> Number;
     fn time(&self) -> Number;
     fn dimensions(&self) -> usize;
@@ -177,28 +176,19 @@ impl<T: Scalar, const D: usize> Erased for Core<T, D> {
         Box::new(self.clone())
     }
 
-    fn advance(&mut self, until: &Number, budget: Option<Budget>) -> Result<Stop, ohajiki::Error> {
+    fn advance(&mut self, until: &Number, budget: Budget) -> Result<Stop, ohajiki::Error> {
         let until = self.own(until);
         self.recorded.clear();
         loop {
             // A run without an end stops at its last event, and looks must not carry it further.
             let due = self.due().filter(|due| *due <= until && (until.is_finite() || !self.is_at_rest()));
             let target = due.as_ref().unwrap_or(&until);
-            let stop = either!(&mut self.engine, engine => match budget {
-                Some(budget) => {
-                    let stop = engine.advance(target.clone(), budget)?;
-                    self.recorded.extend_from_slice(engine.recorded());
-                    stop
-                }
-                None => {
-                    self.recorded.extend_from_slice(engine.next_impact(target.clone())?);
-                    if self.recorded.is_empty() { Stop::Until } else { Stop::Collisions }
-                }
-            });
+            let stop = either!(&mut self.engine, engine => engine.advance(target.clone(), budget))?;
+            self.recorded.extend_from_slice(either!(&self.engine, engine => engine.recorded()));
             let Some(due) = due.filter(|_| stop == Stop::Until) else { return Ok(stop) };
             self.look()?;
             // Each turn of this loop would get a whole new budget, so a limited call ends here.
-            if due < until && budget.is_some_and(|budget| budget.events < u64::MAX) {
+            if due < until && budget.events < u64::MAX {
                 return Ok(Stop::Events);
             }
         }
@@ -240,8 +230,8 @@ impl<T: Scalar, const D: usize> Erased for Core<T, D> {
         Ok(())
     }
 
-    fn collisions(&self) -> Items<'_, Event> {
-        Box::new(self.recorded.iter().map(Event::of))
+    fn collisions(&self) -> Items<'_, ExactCollision> {
+        Box::new(self.recorded.iter().map(ExactCollision::of))
     }
 
     fn round(&self, number: &Number) -> Number {

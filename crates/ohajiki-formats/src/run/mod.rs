@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use ohajiki::{Ball, Budget, Command, Decimal, Real, Scene, Stop};
-pub use records::{Event, ExactBall};
+pub use records::{ExactBall, ExactCollision};
 
 use self::core::{Core, Engine, Erased};
 use crate::choice::{Arithmetic, Method};
@@ -86,17 +86,11 @@ impl Run {
     /// Runs to the time `until`, or to the end of `budget`. How a run is sliced never changes it.
     pub fn advance(&mut self, until: &Number, budget: Budget) -> Result<Stop, Error> {
         self.stopped_by = None;
-        Ok(self.core.advance(until, Some(budget))?)
+        Ok(self.core.advance(until, budget)?)
     }
 
-    /// Runs to the next impact, and says whether there was one by the time `until`.
-    pub fn next_impact(&mut self, until: &Number) -> Result<bool, Error> {
-        self.stopped_by = None;
-        Ok(self.core.advance(until, None)? != Stop::Until)
-    }
-
-    /// The collisions of the last [`next_impact`](Self::next_impact), or [`advance`](Self::advance) that recorded.
-    pub fn collisions(&self) -> impl ExactSizeIterator<Item = Event> {
+    /// The collisions of the last [`advance`](Self::advance), if its budget asked to record them.
+    pub fn collisions(&self) -> impl ExactSizeIterator<Item = ExactCollision> {
         self.core.collisions()
     }
 

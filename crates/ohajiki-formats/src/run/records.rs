@@ -49,10 +49,10 @@ impl ExactBall {
     }
 }
 
-/// A [`Collision`] of a [`Run`](crate::Run).
+/// A [`Collision`] of a [`Run`](crate::Run), with every digit.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Event {
+pub struct ExactCollision {
     /// When it happened.
     pub time: Number,
     /// The ball; of two, the one with the lower number.
@@ -69,7 +69,7 @@ pub struct Event {
     pub after: [Vec<Number>; 2],
 }
 
-impl Event {
+impl ExactCollision {
     pub(super) fn of<T: Scalar, const D: usize>(collision: &Collision<T, D>) -> Self {
         Self {
             time: collision.time.erased(),

@@ -1,6 +1,6 @@
 use std::ops::ControlFlow;
 
-use ohajiki::{Ball, Budget, Command, Other, Scene, Wall};
+use ohajiki::{Ball, Budget, Command, Other, Scene, Stop, Wall};
 
 use crate::{Arithmetic, Error, Observer, Plan, Progress, Run, Source, Stopped};
 
@@ -25,8 +25,9 @@ fn a_clone_and_a_checkpoint_go_on_as_the_run_does() {
 #[test]
 fn the_next_impact_comes_at_its_time_with_its_contacts() {
     let mut run = Run::start(&example("oblique").with_arithmetic(Arithmetic::Decimal(40))).unwrap();
-    assert!(!run.next_impact(&1.0.into()).unwrap());
-    assert!(run.next_impact(&9.0.into()).unwrap());
+    let one = Budget::default().with_collisions(1).with_record(true);
+    assert_eq!(run.advance(&1.0.into(), one).unwrap(), Stop::Until);
+    assert_eq!(run.advance(&9.0.into(), one).unwrap(), Stop::Collisions);
     let contacts: Vec<_> =
         run.collisions().map(|event| (event.time.to_f64(), event.ball, event.other)).collect();
     assert_eq!(contacts, [(2.0, 0, Other::Ball(1))]);

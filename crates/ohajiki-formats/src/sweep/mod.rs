@@ -93,6 +93,20 @@ impl Sweep {
         self.axes.iter().map(|axis| axis.1.len()).product()
     }
 
+    /// Refuses a sweep whose files, or the caller's `others`, would replace each other or any point's input.
+    pub fn check_outputs(&self, others: &[&Path]) -> Result<(), Error> {
+        let mut inputs = self.source.files()?;
+        for (key, values) in self.axes.iter().filter(|axis| axis.0.to_lowercase().starts_with("import")) {
+            let sources = values.iter().map(|value| self.source.clone().with(String::new(), key, value));
+            // A value that is wrong is for its own point to report.
+            inputs.extend(sources.flat_map(|source| source.files().unwrap_or_default()));
+        }
+        let count = if self.plan.outputs().is_empty() { 0 } else { self.point_count() };
+        let plans: Vec<_> = (0..count).map(|point| self.plan_of(point)).collect();
+        let outputs = plans.iter().flat_map(Plan::outputs).chain(others.iter().copied());
+        output::check_outputs(&outputs.collect::<Vec<_>>(), &inputs)
+    }
+
     /// Runs the point numbered `point`. One that fails is a row with its error.
     pub fn point(&self, point: usize, observer: &mut dyn Observer) -> Result<Row, Error> {
         if point >= self.point_count() {
@@ -114,6 +128,7 @@ impl Sweep {
         journal: Option<&Path>,
         observer: &mut dyn Observer,
     ) -> Result<Vec<Row>, Error> {
+        self.check_outputs(journal.as_slice())?;
         let count = self.point_count();
         let journal = Journal::open(journal, self.fingerprint()?, count)?;
         let jobs =
@@ -165,18 +180,24 @@ impl Sweep {
         values.collect()
     }
 
-    /// The only error is an interruption.
-    fn run_point(&self, point: usize, has_begun: bool, observer: &mut dyn Observer) -> Result<Row, Error> {
-        let values = self.values(point);
-        let vary =
-            |source: Source, &(key, value): &_| source.with(format!("--vary {key}={value}"), key, value);
-        let source = values.iter().fold(self.source.clone(), vary);
+    /// The plan, with the number of `point` in the name of each file.
+    fn plan_of(&self, point: usize) -> Plan {
         let mut plan = self.plan.clone();
         for path in plan.outputs_mut().filter(|path| !output::is_stream(path)) {
             let mut name = path.file_stem().unwrap_or_default().to_owned();
             name.push(format!("-{point}"));
             *path = path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default());
         }
+        plan
+    }
+
+    /// The only error is an interruption.
+    fn run_point(&self, point: usize, has_begun: bool, observer: &mut dyn Observer) -> Result<Row, Error> {
+        let values = self.values(point);
+        let vary =
+            |source: Source, &(key, value): &_| source.with(format!("--vary {key}={value}"), key, value);
+        let source = values.iter().fold(self.source.clone(), vary);
+        let plan = self.plan_of(point);
         let mut finish = || {
             let mut run = match plan.checkpoint.as_ref().filter(|path| has_begun && path.exists()) {
                 Some(path) => Checkpoint::open(path)?.run,

@@ -1,0 +1,34 @@
+//! Where `render` puts its file.
+
+use std::os::unix::fs::symlink;
+use std::process::Command;
+
+use crate::Folder;
+
+#[test]
+fn a_picture_goes_where_a_link_leads() {
+    let folder = Folder::new();
+    symlink("real.svg", folder.write("real.svg", "earlier").path("link.svg")).unwrap();
+    folder.output("render cradle -o link.svg");
+    assert!(folder.path("link.svg").is_symlink() && folder.read("real.svg").contains("<svg"));
+}
+
+#[test]
+fn a_film_that_the_disk_cuts_short_fails_and_leaves_the_earlier_one() {
+    let folder = Folder::new();
+    for name in ["a.mp4", "a.gif"] {
+        let line =
+            format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" render gas --until 0.1 --size 200 -o {name}");
+        let mut shell = Command::new("sh");
+        shell.current_dir(folder.write(name, "earlier").path("")).args([
+            "-c",
+            &line,
+            env!("CARGO_BIN_EXE_ohajiki"),
+        ]);
+        assert_eq!(
+            (shell.output().unwrap().status.code(), &*folder.read(name)),
+            (Some(1), "earlier"),
+            "{name}"
+        );
+    }
+}
