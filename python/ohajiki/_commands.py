@@ -1,5 +1,7 @@
 """The commands that change a running simulation."""
 
+from __future__ import annotations
+
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -108,5 +110,13 @@ class Commands(State, ABC):
     def strike(
         self, speed: Value, angle: Value, *, top: Value = 0, side: Value = 0, ball: int | str = 0
     ) -> None:
-        """Strike a ball on cloth, as a scene's ``[[shot]]`` does."""
+        """Strike a ball on cloth, as a scene's ``[[shot]]`` does.
+
+        Args:
+            speed: What the ball leaves with; on a standard table, in metres a second.
+            angle: In degrees, anticlockwise from +x.
+            top: How far above the centre the tip strikes, in radii.
+            side: How far to the right.
+            ball: The cue ball by default.
+        """
         self._order("strike", [self._number(ball), vector([speed, angle, top, side])])

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,7 +44,7 @@ class Collision:
 
 @dataclass(frozen=True, eq=False)
 class Collisions:
-    """Collisions in the order of time, one row of each array for each.
+    """Collisions in the order of time, one row of each array for each. A slice or a mask picks some.
 
     Attributes:
         time: When it happened.
@@ -80,19 +80,26 @@ class Collisions:
         )
 
     @property
-    def pocketed(self) -> list[int]:
+    def dropped(self) -> list[int]:
         """The balls that dropped, in the order in which they did."""
         return [int(ball) for ball in self.ball[self.kind == "pocket"]]
 
-    def hit_by(self, ball: int) -> list[int]:
-        """Give the balls that ``ball`` touched, in order."""
+    def partners(self, ball: int) -> list[int]:
+        """Give the numbers of the balls that the ball of this number touched, in order."""
+        ball = operator.index(ball)
         met = (self.kind == "ball") & ((self.ball == ball) | (self.other == ball))
         return [int(other) for other in (self.ball + self.other - ball)[met]]
 
     def __len__(self) -> int:
         return len(self.time)
 
-    def __getitem__(self, index: int) -> Collision:
+    @overload
+    def __getitem__(self, index: int) -> Collision: ...
+    @overload
+    def __getitem__(self, index: slice | NDArray[Any]) -> Self: ...
+    def __getitem__(self, index: int | slice | NDArray[Any]) -> Collision | Self:
+        if isinstance(index, slice | np.ndarray):
+            return type(self)(**{name: array[index] for name, array in vars(self).items()})
         k = operator.index(index)
         time, kind, ball, other = self.time.item(k), self.kind.item(k), self.ball.item(k), self.other.item(k)
         return Collision(

@@ -1,5 +1,7 @@
 """Scenes from files, examples and arrays."""
 
+from __future__ import annotations
+
 import os
 import pathlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -54,6 +56,8 @@ class Scene:
             "name": names,
             "color": colors,
         }
+        for key in settings.keys() & {"position", *given}:
+            raise TypeError(f"a scene takes its balls' {key} in the plural, such as positions= or radii=")
         columns = {key: values for key, values in given.items() if values is not None}
         if positions is None and columns:
             raise InputError(f"the balls have a {next(iter(columns))} but no positions: give positions too")

@@ -68,6 +68,13 @@ class Simulation(Commands):
         collisions: bool = False,
         samples: bool = False,
     ) -> dict[str, Column]:
+        limits = json.loads(plan(options, self._stored))
+        if limits.get("max_collisions") is None:
+            end = limits.get("until") or self._run.duration
+            if end is None:
+                raise InputError("how long should it run? Give `until`, or math.inf to go on until all rest")
+            if end == "inf":
+                options = {**options, "max_collisions": 2**63}
         with showing(progress) as show:
             if self._auto:
                 options = {**options, "digits": self._auto[1]}
@@ -100,7 +107,7 @@ class Simulation(Commands):
         and its files, whole.
 
         Args:
-            until: A time on the scene's clock.
+            until: A time on the scene's clock. With ``math.inf``, it ends when nothing more will happen.
             progress: Whether to show a bar, or a function to call with a stage and a fraction.
             options: Those of ``ohajiki run``, such as ``warm_up=5``, ``measure=["rdf"]``,
                 ``trajectory="out.gsd"`` or ``checkpoint="run.ckpt"``.
@@ -142,7 +149,7 @@ class Simulation(Commands):
     def play(
         self, speed: Value, angle: Value, *, top: Value = 0, side: Value = 0, ball: int | str = 0
     ) -> Collisions:
-        """Strike a ball on cloth, advance until all are at rest, and give what happened."""
+        """Strike a ball as :meth:`strike` does, advance until all are at rest, and give what happened."""
         self.strike(speed, angle, top=top, side=side, ball=ball)
         # A run without an end in time needs one in collisions. This is far above any shot's.
         return self.collisions("inf", max_collisions=self.collision_count + 10_000_000)

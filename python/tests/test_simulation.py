@@ -115,7 +115,8 @@ def test_a_shot_on_a_copy_pots_a_ball_and_leaves_the_position_alone() -> None:
     position = Simulation(Scene([[0.5, 0.5], [0.3, 0.3]], radii=0.03, cloth={}, pocket=[pocket]))
     before, trial = position.positions, position.copy()
     shot = trial.play(1.5, 225, top=-0.4)
-    assert (shot.hit_by(0), shot.pocketed) == ([1], [1])
+    assert (shot.partners(0), shot.dropped) == ([1], [1])
+    assert (shot[shot.kind == "pocket"].ball.tolist(), shot[:1].kind.tolist()) == ([1], ["ball"])
     assert trial.is_at_rest
     assert trial.pocketed.tolist() == [False, True]
     assert (position.positions == before).all()
@@ -196,3 +197,19 @@ def test_a_fault_is_an_ordinary_exception(
 ) -> None:
     with pytest.raises(kind, match=words):
         fault()
+
+
+def test_a_trajectory_without_an_end_stops_where_the_balls_do() -> None:
+    position = Simulation(Scene(table={"preset": "pool-7ft"}))
+    played = position.copy()
+    played.play(1, 20)
+    position.strike(1, 20)
+    with pytest.raises(InputError, match=r"math\.inf"):
+        position.run()
+    path = position.trajectory(math.inf, every=0.5)
+    assert path.positions[-1].tolist() == played.positions.tolist()
+
+
+def test_a_scene_names_the_plural_of_a_balls_key() -> None:
+    with pytest.raises(TypeError, match="radii"):
+        Scene([[0, 0]], radius=0.1)

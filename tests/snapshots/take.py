@@ -121,7 +121,9 @@ def declarations(page: str) -> Iterator[str]:
 def rust_items() -> Iterator[str]:
     """Give each public item of each library."""
     for crate in CRATES:
-        for link, name in re.findall(r'<li><a href="([^"#]*)">(.*?)</a>', (DOC / crate / "all.html").read_text()):
+        for link, name in re.findall(
+            r'<li><a href="([^"#]*)">(.*?)</a>', (DOC / crate / "all.html").read_text()
+        ):
             yield f"{crate}::{name}"
             yield from (f"    {line}" for line in declarations((DOC / crate / link).read_text()))
 

@@ -86,16 +86,17 @@ fn table(compared: &Compared) -> String {
     let header = ["method", "arithmetic", "agrees", "departs at", "energy drift"].map(String::from).to_vec();
     let rows: Vec<_> = std::iter::once(header).chain(compared.runs.iter().map(row)).collect();
     format!(
-        "{}\nTo agree is to stay within {} of the true run (event, {}) until time {}.\n",
+        "{}\nTo agree is to stay within {} of the true run (event, {}) until time {}, in steps of {}.\n",
         terminal::columns(&rows),
         rounded(compared.tolerance, 3),
         compared.true_arithmetic,
         rounded(compared.time.to_f64(), 10),
+        rounded(compared.dt.to_f64(), 10),
     )
 }
 
 fn plot(name: &str, compared: &Compared) -> Plot {
-    let axis = format!("largest error in position (at least {})", rounded(compared.resolution, 1));
+    let axis = format!("largest error (exact runs are drawn at {})", rounded(compared.resolution, 1));
     let plot =
         Plot::new(format!("{name}: distance from the true run"), Axis::linear("time"), Axis::log(axis));
     let curves = compared.runs.iter().filter(|run| !run.curve.is_empty()).map(|run| {

@@ -71,9 +71,7 @@ fn totals(report: &Report) -> Vec<Vec<String>> {
     };
     let (balls, walls) = (report.ball_collisions, report.wall_collisions);
     let optional = |number: &Option<Number>| number.as_ref().map(short);
-    let with_error = |value: Option<String>, error: Option<f64>| {
-        Some(value? + &error.map_or_else(String::new, |error| format!(" ± {}", rounded(error, 2))))
-    };
+    let mean = |number: &Option<Number>, error| Some(with_error(number.as_ref()?.to_f64(), error));
     let measured = &report.measured;
     let curves = [("msd", &measured.msd), ("rdf", &measured.rdf), ("speeds", &measured.speeds)];
     let curves: Vec<_> = curves.iter().filter(|curve| curve.1.is_some()).map(|curve| curve.0).collect();
@@ -89,16 +87,10 @@ fn totals(report: &Report) -> Vec<Vec<String>> {
         ("momentum", Some(vector(&report.momentum))),
         ("temperature", optional(&report.temperature)),
         ("packing", optional(&report.packing)),
-        ("pressure", with_error(optional(&report.pressure), measured.pressure_error)),
-        (
-            "PV/NkT",
-            with_error(optional(&report.compressibility_factor), measured.compressibility_factor_error),
-        ),
+        ("pressure", mean(&report.pressure, measured.pressure_error)),
+        ("PV/NkT", mean(&report.compressibility_factor, measured.compressibility_factor_error)),
         ("mean free time", optional(&report.mean_free_time)),
-        (
-            "diffusion",
-            with_error(measured.diffusion.map(|value| rounded(value, 10)), measured.diffusion_error),
-        ),
+        ("diffusion", measured.diffusion.map(|value| with_error(value, measured.diffusion_error))),
         ("curves", (!curves.is_empty()).then(|| format!("{} (see --json or --results)", curves.join(", ")))),
     ];
     rows.into_iter().filter_map(|(name, value)| Some(vec![name.into(), value?])).collect()
@@ -126,6 +118,13 @@ fn short(number: &Number) -> String {
     rounded(number.to_f64(), 10)
 }
 
+/// `value`, as far as the second digit of its `error`.
+fn with_error(value: f64, error: Option<f64>) -> String {
+    let Some(error) = error else { return rounded(value, 10) };
+    let digits = 2.0 + value.abs().log10().floor() - error.log10().floor();
+    format!("{} ± {}", rounded(value, (digits as usize).clamp(1, 10)), rounded(error, 2))
+}
+
 /// `value` to this many significant `digits`, without zeros at the end.
 pub fn rounded(value: f64, digits: usize) -> String {
     let value = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
@@ -134,4 +133,10 @@ pub fn rounded(value: f64, digits: usize) -> String {
     } else {
         format!("{value:e}")
     }
+}
+
+#[test]
+fn a_mean_has_no_more_digits_than_its_error_allows() {
+    let texts = [(2.284474822, 0.0039), (3.782812738, 0.27), (0.5, 0.0)].map(|(a, b)| with_error(a, Some(b)));
+    assert_eq!(texts, ["2.2845 ± 0.0039", "3.78 ± 0.27", "0.5 ± 0"]);
 }

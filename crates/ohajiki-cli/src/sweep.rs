@@ -49,7 +49,7 @@ pub fn main(args: Args) -> Result<(), Error> {
         .map(|path| path.with_added_extension("journal"));
     let sweep =
         args.vary.iter().try_fold(Sweep::new(source, plan), |sweep, values| sweep.with_varied(values))?;
-    sweep.check_outputs(output.as_slice())?;
+    sweep.check_outputs(output)?;
     let rows = sweep.run(args.jobs.map(Into::into), journal.as_deref(), &mut Watch::new())?;
 
     let (is_whole, failures) =

@@ -1,8 +1,8 @@
 //! A run, stopped at each instant that a picture needs.
 
 use ohajiki::signal::Ticks;
-use ohajiki::{Budget, Stop};
-use ohajiki_formats::{Error, Number, Run, Slicer};
+use ohajiki::{Budget, Scene, Stop};
+use ohajiki_formats::{Error, Method, Number, Run, Slicer};
 use ohajiki_render::{Frame, View};
 
 /// With more balls than this, impacts are too many to tell apart.
@@ -54,10 +54,20 @@ impl Tour {
 
 /// What `run` looks like now, which is `time` on the film's clock.
 pub fn frame(run: &Run, time: f64) -> Frame {
-    match run.dimensions() {
-        2 => Frame::new(time, &run.scene::<2>()),
-        _ => Frame::new(time, &run.scene::<3>()),
+    if run.dimensions() == 2 {
+        Frame::new(time, &titled::<2>(run))
+    } else {
+        Frame::new(time, &titled::<3>(run))
     }
+}
+
+/// The title names a fixed-step method, so that a picture of its faults does not pass for physics.
+fn titled<const D: usize>(run: &Run) -> Scene<f64, D> {
+    let mut scene = run.scene();
+    if run.method() != Method::Event {
+        scene.title = format!("{} ({}, {})", scene.title, run.method(), run.arithmetic()).trim().into();
+    }
+    scene
 }
 
 /// A view that keeps the balls in sight up to `until`, or as far as `go_on` lets it look ahead.

@@ -56,6 +56,8 @@ pub struct Compared {
     pub runs: Vec<Verdict>,
     /// The time that they ran to.
     pub time: Number,
+    /// The step of the fixed-step methods, which is also the time between judgements.
+    pub dt: Number,
     /// How far a ball was allowed to be from its true place.
     pub tolerance: f64,
     /// The arithmetic of the true run, whose method is `event`.
@@ -144,6 +146,7 @@ impl Comparison {
         Ok(Compared {
             runs: runs.collect(),
             time,
+            dt: first.dt(),
             tolerance,
             true_arithmetic: truth.arithmetic(),
             resolution,

@@ -263,12 +263,14 @@ impl Driver<'_> {
             match stop {
                 Stop::Collisions => return Ok(Stopped::MaxCollisions),
                 Stop::Until if sample.is_none() => return Ok(Stopped::Until),
-                // No collision is left to end the run, so its samples would go on for ever.
-                Stop::Until if !self.until.is_finite() && run.is_at_rest() => return Ok(Stopped::Until),
                 Stop::Until => {
                     self.logs.sample(run)?;
                     observer.sample(run)?;
                     run.written.last_sample = sample;
+                    // No collision is left to end the run, so its samples would go on for ever.
+                    if !self.until.is_finite() && run.is_at_rest() {
+                        return Ok(Stopped::Until);
+                    }
                     sample = self.next_sample(run);
                 }
                 _ => {}

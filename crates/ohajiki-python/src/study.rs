@@ -23,7 +23,7 @@ impl Sweep {
 
     /// Refuses files that would replace each other or an input, which no single point can see.
     fn check_outputs(&self) -> PyResult<()> {
-        self.0.check_outputs(&[]).map_err(raise)
+        self.0.check_outputs(None).map_err(raise)
     }
 
     fn __len__(&self) -> usize {

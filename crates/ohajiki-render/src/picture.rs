@@ -75,15 +75,22 @@ impl Sheet {
         self.draw_layers(&mut svg, &camera, stage, true);
 
         let (text, faint) = (self.ink(stage.inks.text), self.ink(stage.inks.faint));
+        let mut taken: Vec<[f64; 3]> = Vec::new();
         for (ball, look) in staged.frame.balls.iter().zip(&*staged.looks) {
             if let Some(name) = &look.label {
                 let [x, y] = camera.project(ball.position.0);
+                let (y, reach) = (y - ball.radius * camera.scale - 6.0, 6.0 * breadth(name));
+                // A name that would run into an earlier one is left out.
+                if taken.iter().any(|[a, b, half]| (x - a).abs() < reach + half && (y - b).abs() < 12.0) {
+                    continue;
+                }
+                taken.push([x, y, reach]);
                 let halo = format!(
                     r#"stroke="{}" stroke-width="3" paint-order="stroke""#,
                     self.ink(stage.inks.paper)
                 );
                 let style = format!(r#"font-size="12" text-anchor="middle" fill="{text}" {halo}"#);
-                svg.text([x, y - ball.radius * camera.scale - 6.0], &style, name);
+                svg.text([x, y], &style, name);
             }
         }
         for (axis, at, number) in grid.iter().filter(|_| stage.inks.grid.is_some()) {
@@ -97,10 +104,8 @@ impl Sheet {
             }
         }
         put!(svg, r#"<rect width="{width}" height="{HEADER}" fill="{}"/>"#, self.ink(stage.inks.paper));
-        // The title shrinks to leave room for the clock; a letter is about 0.6 of its size wide, and a kanji twice that.
-        let letters: f64 =
-            stage.title.chars().map(|letter| if letter < '\u{2e80}' { 0.6 } else { 1.0 }).sum();
-        let size = ((width - 120.0) / letters).clamp(7.0, 15.0);
+        // The title shrinks to leave room for the clock.
+        let size = ((width - 120.0) / breadth(&stage.title)).clamp(7.0, 15.0);
         svg.text([12.0, 22.0], &format!(r#"font-size="{size:.1}" fill="{text}""#), &stage.title);
         let style = format!(r#"font-size="13" text-anchor="end" fill="{faint}""#);
         svg.text([width - 12.0, 22.0], &style, &format!("t = {}", clock(staged.frame.time)));
@@ -196,4 +201,9 @@ fn clock(time: f64) -> String {
     } else {
         format!("{time:.2e}")
     }
+}
+
+/// About how wide `text` is, in units of its size. A kanji is as wide as it is high.
+fn breadth(text: &str) -> f64 {
+    text.chars().map(|letter| if letter < '\u{2e80}' { 0.6 } else { 1.0 }).sum()
 }

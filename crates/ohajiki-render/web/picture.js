@@ -52,10 +52,16 @@ export function drawPicture(context, player, frame) {
   Object.assign(context, { font: font(13), textAlign: "center", fillStyle: player.ink(inks.text) });
   Object.assign(context, { strokeStyle: player.ink(inks.paper), lineWidth: 4 });
   context.setLineDash([]);
+  /** @type {number[][]} */
+  const taken = [];
   for (const { look, x, y, radius } of sprites) {
     if (!look.label) continue;
-    context.strokeText(look.label, x, y - radius - 7);
-    context.fillText(look.label, x, y - radius - 7);
+    const [line, reach] = [y - radius - 7, context.measureText(look.label).width / 2];
+    // A name that would run into an earlier one is left out.
+    if (taken.some(([a, b, half]) => Math.abs(x - a) < reach + half && Math.abs(line - b) < 13)) continue;
+    taken.push([x, line, reach]);
+    context.strokeText(look.label, x, line);
+    context.fillText(look.label, x, line);
   }
   if (shown("arrows")) {
     for (const { ball, x, y, depth } of sprites.slice(-MOST_ARROWS)) {

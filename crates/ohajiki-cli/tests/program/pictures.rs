@@ -1,4 +1,4 @@
-//! Where `render` puts its file.
+//! What `render` makes, and where it puts it.
 
 use std::os::unix::fs::symlink;
 use std::process::Command;
@@ -31,4 +31,15 @@ fn a_film_that_the_disk_cuts_short_fails_and_leaves_the_earlier_one() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn a_picture_names_a_fixed_step_method_and_no_ball_over_another() {
+    let folder = Folder::new();
+    let names =
+        "--set ball.0.name=first-of-the-row --set ball.1.name=second-of-the-row --set ball.4.name=last";
+    folder.output(&format!("render cradle --method stepped --until 0 {names} -o a.svg"));
+    let shown = ["(stepped, f64)", ">first-of", ">second-of", ">last"]
+        .map(|text| folder.read("a.svg").contains(text));
+    assert_eq!(shown, [true, true, false, true]);
 }

@@ -33,6 +33,7 @@ fn a_sweep_that_cannot_start_leaves_an_earlier_table_alone() {
         .write("a.csv", "earlier")
         .refuses("sweep cradle --vary restitutoin=0,1 -o a.csv", &["`restitution`?"]);
     folder.refuses("sweep cradle --vary gas.seed=1..99999999999 -o a.csv", &["million"]);
+    folder.refuses("sweep cradle --vary restitution=0.1..0.5 -o a.csv", &["whole numbers"]);
     folder.refuses("sweep cradle --vary restitution -o a.csv", &["KEY=A,B,C"]);
     assert_eq!(folder.read("a.csv"), "earlier");
 }
@@ -54,4 +55,13 @@ fn no_file_of_a_sweep_replaces_another_or_any_points_input() {
     folder.refuses(&format!("{sweep} --series q.csv"), &["overwrite"]);
     folder.refuses(&format!("{sweep} --series s.csv -o s-0.csv"), &["same file"]);
     assert_eq!([folder.read("q-0.csv"), folder.read("q-1.csv")], [balls; 2]);
+}
+
+#[test]
+fn no_table_is_written_under_the_name_of_another_format() {
+    let folder = Folder::new();
+    folder.refuses("sweep cradle --vary restitution=1 -o a.xlsx", &[".xlsx", ".csv"]);
+    folder.refuses("run cradle --events a.csv --trajectory a.dump", &[".dump", ".gsd"]);
+    folder.refuses("run cradle --series a.xyz", &["a.xyz", ".jsonl"]);
+    assert!(!folder.path("a.csv").exists());
 }

@@ -40,6 +40,11 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
+    /// The extensions that it takes besides those of tables.
+    fn other_formats(self) -> &'static [&'static str] {
+        if self == Self::Trajectory { &["xyz", "exyz", "extxyz", "gsd"] } else { &[] }
+    }
+
     /// Opens a log of this kind, in the format that the extension of `path` names.
     fn open(self, path: &Path, mark: Option<&Mark>, run: &Run) -> Result<Box<dyn Log>, Error> {
         Ok(match (self, output::extension(path).as_str()) {
@@ -85,6 +90,7 @@ impl Logs {
             Ok((kind, full, kind.open(path, mark, run)?))
         };
         let named = wanted.into_iter().filter_map(|(kind, path)| Some((kind, path.as_ref()?)));
+        named.clone().try_for_each(|(kind, path)| table::check_name(path, kind.other_formats()))?;
         named.map(open).collect::<Result<_, _>>().map(Self)
     }
 

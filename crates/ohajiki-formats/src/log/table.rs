@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::error::Error;
 use crate::number::Number;
 use crate::output;
 
@@ -18,6 +19,20 @@ pub(crate) enum Cell<'a> {
     /// A number, or `true` or `false`, that is already written out.
     Literal(&'a serde_json::value::RawValue),
     Text(&'a str),
+}
+
+/// The extensions of tables. A name without one is CSV too.
+const EXTENSIONS: [&str; 6] = ["csv", "tsv", "jsonl", "ndjson", "txt", ""];
+
+/// Refuses a file whose name promises another format than a table's, or than one of the `others`.
+pub(crate) fn check_name(path: &Path, others: &[&str]) -> Result<(), Error> {
+    let extension = output::extension(path);
+    if output::is_stream(path) || EXTENSIONS.iter().chain(others).any(|known| *known == extension) {
+        return Ok(());
+    }
+    let choices = [&EXTENSIONS[..3], others].concat().join(", .");
+    let message = format!("this cannot be written as .{extension}: end the name in one of .{choices}");
+    Err(Error::input(message).in_file(path.display()))
 }
 
 /// How rows are written.

@@ -12,6 +12,7 @@ pub use row::Row;
 
 use crate::checkpoint::Checkpoint;
 use crate::error::Error;
+use crate::log::table;
 use crate::observer::{self, Observer, Pauses, Progress};
 use crate::output;
 use crate::plan::Plan;
@@ -79,7 +80,15 @@ impl Sweep {
             }
             letter == ',' && depth == 0 && !is_quoted
         });
-        let values = items.map(str::trim).flat_map(|item| {
+        let items: Vec<_> = items.map(str::trim).collect();
+        let is_fractional = |(a, b): (&str, &str)| {
+            [a, b].iter().all(|end| end.parse::<f64>().is_ok()) && (a.contains('.') || b.contains('.'))
+        };
+        if items.iter().filter_map(|item| item.split_once("..")).any(is_fractional) {
+            let message = "a range is of whole numbers: list the values, or vary a parameter that is scaled";
+            return Err(Error::input(message).in_file(format_args!("--vary {assignment}")));
+        }
+        let values = items.into_iter().flat_map(|item| {
             let range =
                 item.split_once("..").and_then(|(a, b)| Some(a.parse::<i64>().ok()?..=b.parse().ok()?));
             let single = range.as_ref().is_none_or(|range| range.is_empty()).then(|| item.to_owned());
@@ -93,8 +102,8 @@ impl Sweep {
         self.axes.iter().map(|axis| axis.1.len()).product()
     }
 
-    /// Refuses a sweep whose files, or the caller's `others`, would replace each other or any point's input.
-    pub fn check_outputs(&self, others: &[&Path]) -> Result<(), Error> {
+    /// Refuses a sweep whose files, with the `table` of its rows, would replace each other or any point's input.
+    pub fn check_outputs(&self, table: Option<&Path>) -> Result<(), Error> {
         let mut inputs = self.source.files()?;
         for (key, values) in self.axes.iter().filter(|axis| axis.0.to_lowercase().starts_with("import")) {
             let sources = values.iter().map(|value| self.source.clone().with(String::new(), key, value));
@@ -103,8 +112,9 @@ impl Sweep {
         }
         let count = if self.plan.outputs().is_empty() { 0 } else { self.point_count() };
         let plans: Vec<_> = (0..count).map(|point| self.plan_of(point)).collect();
-        let outputs = plans.iter().flat_map(Plan::outputs).chain(others.iter().copied());
-        output::check_outputs(&outputs.collect::<Vec<_>>(), &inputs)
+        let outputs = plans.iter().flat_map(Plan::outputs).chain(table);
+        output::check_outputs(&outputs.collect::<Vec<_>>(), &inputs)?;
+        table.into_iter().try_for_each(|path| table::check_name(path, &[]))
     }
 
     /// Runs the point numbered `point`. One that fails is a row with its error.
@@ -128,7 +138,7 @@ impl Sweep {
         journal: Option<&Path>,
         observer: &mut dyn Observer,
     ) -> Result<Vec<Row>, Error> {
-        self.check_outputs(journal.as_slice())?;
+        self.check_outputs(None)?;
         let count = self.point_count();
         let journal = Journal::open(journal, self.fingerprint()?, count)?;
         let jobs =
