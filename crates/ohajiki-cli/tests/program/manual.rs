@@ -23,7 +23,8 @@ fn follow(page: &Path) -> usize {
             None => {
                 let spans = part.split('`').skip(1).step_by(2).map(|span| span.replace('\n', " "));
                 let is_whole = |span: &String| {
-                    span.split(' ').count() > 2 && !span.contains(|c: char| c.is_uppercase() || c == '|')
+                    let is_call = span.starts_with("ohajiki ") && span.split(' ').count() > 2;
+                    is_call && !span.contains(|letter: char| letter.is_uppercase() || letter == '|')
                 };
                 commands.extend(spans.filter(is_whole).map(|span| (span, None)));
             }
