@@ -3,10 +3,10 @@
 mod arithmetic;
 mod checkpoints;
 mod files;
-mod pairs;
 mod frozen;
 #[cfg(unix)]
 mod manual;
+mod pairs;
 #[cfg(unix)]
 mod pictures;
 mod refusals;
