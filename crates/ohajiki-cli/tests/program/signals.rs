@@ -93,9 +93,10 @@ fn a_whole_file_that_runs_out_of_room_leaves_the_old_one() {
         "sweep cradle --vary duration=1..30 -o",
     ] {
         let folder = Folder::new();
-        folder.write("a.svg", "old");
-        let output = shell(&folder, &format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {command} a.svg"));
-        assert_eq!((output.status.code(), &*folder.read("a.svg")), (Some(1), "old"), "{command}");
+        let name = if command.starts_with("sweep") { "a.csv" } else { "a.svg" };
+        folder.write(name, "old");
+        let output = shell(&folder, &format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {command} {name}"));
+        assert_eq!((output.status.code(), &*folder.read(name)), (Some(1), "old"), "{command}");
     }
 }
 
