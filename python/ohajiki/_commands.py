@@ -40,6 +40,10 @@ class Commands(State, ABC):
         """Set a ball's velocity."""
         self._order("set_velocity", [self._number(ball), vector(velocity)])
 
+    def set_spin(self, ball: int | str, spin: Vector) -> None:
+        """Set the angular velocity, about x, y and z, of a ball on cloth."""
+        self._order("set_spin", [self._number(ball), vector(spin)])
+
     def move_ball(self, ball: int | str, position: Vector) -> None:
         """Put a ball somewhere else."""
         self._order("move_ball", [self._number(ball), vector(position)])

@@ -213,3 +213,9 @@ def test_a_trajectory_without_an_end_stops_where_the_balls_do() -> None:
 def test_a_scene_names_the_plural_of_a_balls_key() -> None:
     with pytest.raises(TypeError, match="radii"):
         Scene([[0, 0]], radius=0.1)
+
+
+def test_a_ball_that_only_spins_rolls_off_at_two_sevenths_of_its_surfaces_speed() -> None:
+    simulation = Simulation(Scene([[0, 0]], radii=0.5, cloth={"rolling": 0}))
+    simulation.set_spin(0, [0, 7, 0])
+    assert simulation.run(5).velocities[0] == pytest.approx([1, 0])

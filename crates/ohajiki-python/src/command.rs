@@ -9,6 +9,7 @@ use serde::Deserialize;
 pub enum Order {
     Push(usize, Vec<String>),
     SetVelocity(usize, Vec<String>),
+    SetSpin(usize, Vec<String>),
     MoveBall(usize, Vec<String>),
     AddBall {
         position: Vec<String>,
@@ -45,7 +46,7 @@ pub fn number(text: &str) -> Result<Decimal, Error> {
 
 fn vector<const D: usize>(texts: &[String]) -> Result<Vector<Decimal, D>, Error> {
     let components = texts.iter().map(|text| number(text)).collect::<Result<Vec<_>, _>>()?;
-    let fault = |_| Error::input(format!("the scene is {D}D, but a vector has {} components", texts.len()));
+    let fault = |_| Error::input(format!("this needs a {D}D vector, not one of {} components", texts.len()));
     components.try_into().map(Vector).map_err(fault)
 }
 
@@ -54,6 +55,7 @@ impl Order {
         Ok(match self {
             Self::Push(ball, impulse) => Command::Push { ball, impulse: vector(&impulse)? },
             Self::SetVelocity(ball, velocity) => Command::SetVelocity { ball, velocity: vector(&velocity)? },
+            Self::SetSpin(ball, spin) => Command::SetSpin { ball, spin: vector(&spin)? },
             Self::MoveBall(ball, position) => Command::Move { ball, position: vector(&position)? },
             Self::AddBall { position, velocity, radius, mass, name, color } => {
                 let mut ball = Ball::at(vector(&position)?).with_velocity(vector(&velocity)?);

@@ -27,7 +27,7 @@ impl Frame {
             lifted.periodic[..D].copy_from_slice(&bounds.periodic);
             lifted
         });
-        setting.walls = scene.walls.iter().filter_map(|wall| lift_wall(&wall.shape)).collect();
+        setting.walls = scene.walls.iter().map(lift_wall).collect();
         setting.guides =
             scene.guides.iter().map(|guide| Guide::new(lift(&guide.from), lift(&guide.to))).collect();
         setting.pockets =
@@ -77,19 +77,12 @@ fn lift_ball<T: Real, const D: usize>(ball: &Ball<T, D>) -> Ball<f64, 3> {
     lifted
 }
 
-fn lift_wall<T: Real, const D: usize>(shape: &Shape<T, D>) -> Option<Wall<f64, 3>> {
-    Some(match shape {
+/// A half-space gets a normal of length 1.
+fn lift_wall<T: Real, const D: usize>(wall: &Wall<T, D>) -> Wall<f64, 3> {
+    Wall::new(match wall.shape.map(T::to_f64, lift) {
         Shape::HalfSpace { normal, offset } => {
-            let length = lift(normal).length();
-            Wall::new(Shape::HalfSpace { normal: lift(normal) / length, offset: offset.to_f64() / length })
+            Shape::HalfSpace { normal: normal / normal.length(), offset: offset / normal.length() }
         }
-        Shape::Segment { from, to } => Wall::segment(lift(from), lift(to)),
-        Shape::Circle { center, radius, inside } => {
-            Wall::new(Shape::Circle { center: lift(center), radius: radius.to_f64(), inside: *inside })
-        }
-        Shape::Arc { center, radius, from, to } => {
-            Wall::arc(lift(center), radius.to_f64(), from.to_f64(), to.to_f64())
-        }
-        _ => return None,
+        shape => shape,
     })
 }

@@ -1,8 +1,6 @@
 //! Scenes and commands in another number type or dimension. A missing z is zero, and a spare one is dropped.
 
-use ohajiki::{
-    Ball, Bounds, Cloth, Command, Guide, Pocket, Real, Scene, Shape, Shot, Thermostat, Vector, Wall,
-};
+use ohajiki::{Ball, Bounds, Cloth, Command, Guide, Pocket, Real, Scene, Shot, Thermostat, Vector, Wall};
 
 /// Converts by this function of each number.
 pub(super) struct Convert<F>(pub F);
@@ -30,23 +28,8 @@ impl<F> Convert<F> {
     where
         F: Fn(&T) -> U,
     {
-        let (number, vector) = (&self.0, |vector| self.vector(vector));
-        let mut new = Wall::new(match &wall.shape {
-            Shape::HalfSpace { normal, offset } => {
-                Shape::HalfSpace { normal: vector(normal), offset: number(offset) }
-            }
-            Shape::Segment { from, to } => Shape::Segment { from: vector(from), to: vector(to) },
-            Shape::Circle { center, radius, inside } => {
-                Shape::Circle { center: vector(center), radius: number(radius), inside: *inside }
-            }
-            Shape::Arc { center, radius, from, to } => Shape::Arc {
-                center: vector(center),
-                radius: number(radius),
-                from: number(from),
-                to: number(to),
-            },
-            _ => unreachable!("every shape is converted"),
-        });
+        let number = &self.0;
+        let mut new = Wall::new(wall.shape.map(number, |vector| self.vector(vector)));
         (new.restitution, new.friction) =
             (wall.restitution.as_ref().map(number), wall.friction.as_ref().map(number));
         new
@@ -106,6 +89,7 @@ impl<F> Convert<F> {
             Command::SetVelocity { ball, velocity } => {
                 Command::SetVelocity { ball, velocity: self.vector(&velocity) }
             }
+            Command::SetSpin { ball, spin } => Command::SetSpin { ball, spin: self.vector(&spin) },
             Command::Move { ball, position } => Command::Move { ball, position: self.vector(&position) },
             Command::AddBall(ball) => Command::AddBall(self.ball(ball)),
             Command::RemoveBall(ball) => Command::RemoveBall(ball),
