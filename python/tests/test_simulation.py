@@ -24,7 +24,7 @@ def test_a_head_on_pair_follows_the_textbook() -> None:
     scene = Scene([[0, 0, 0], [3, 0, 0]], [[2, 0, 0], [0, 0, 0]], masses=[1, 3], restitution=0.5)
     simulation = Simulation(scene)
     (collision,) = simulation.collisions(2)
-    assert collision[:4] == (1, "ball", 0, 1)
+    assert (collision.time, collision.kind, collision.ball, collision.other) == (1, "ball", 0, 1)
     assert (collision.point.tolist(), collision.impulse) == ([2.5, 0, 0], 2.25)
     assert collision.after[:, 0].tolist() == simulation.velocities[:, 0].tolist() == [-0.25, 0.75]
     assert simulation.positions[:, 0].tolist() == [1.75, 3.75]

@@ -27,6 +27,7 @@ COMMANDS = [
     "compare draw-shot --method stepped --arithmetic f64",
     "compress gas --set gas.count=9 --to 0.5 --rate 0.1",
     f"sweep {GAS} --vary gas.seed=1 -o sweep.csv",
+    "sweep cradle --vary ball.1.position.x=-3.5",
 ]
 
 
@@ -95,20 +96,27 @@ def python_names() -> Iterator[str]:
                     yield f"{name}.{member}{signature(value) if callable(value) else ''}"
 
 
-def plain(markup: str) -> str:
-    """Give a declaration in rustdoc's HTML as one line."""
-    text = re.sub(r'<summary.*?</summary>|<a [^>]*class="tooltip".*?</a>', "", markup)
-    text = html.unescape(re.sub(r"<[^>]*>", "", re.sub(r"</?div[^>]*>", " ", text)))
-    return re.sub(r"(?<=[(<]) |,? (?=[)>;])|,(?= \{|;|$)", "", " ".join(text.split()))
+def text_of(markup: str) -> str:
+    """Give the code in some of rustdoc's HTML, without its comments and buttons."""
+    code = re.sub(r'<summary.*?</summary>|<a [^>]*class="tooltip".*?</a>|// .*', "", markup)
+    return html.unescape(re.sub(r"<[^>]*>", "", re.sub(r"</div>|<div class=.where.>", " ", code)))
+
+
+def line_of(code: str) -> str:
+    """Give some code as one line, however rustdoc had broken it."""
+    return re.sub(r"(?<=[(<]) |,? (?=[)>;])|,(?= [{}]|;|$)", "", " ".join(code.split()))
 
 
 def declarations(page: str) -> Iterator[str]:
     """Give the item that a page of rustdoc is about, its methods, and the traits that it implements."""
     (item,) = re.findall(r'<pre class="rust item-decl">(.*?)</pre>', page, re.DOTALL)
-    # Each field, variant or method of a trait starts a line with one indent.
-    yield from filter(None, map(plain, re.split(r"\n    (?=[^ )}])|\n(?=})", item)))
+    # Each field, variant or method of a trait gets a line.
+    code = text_of(item)
+    parts = [code] if code.startswith("pub fn") else re.split(r"(?<=[,;{}])\s*\n(?=    [^ )}]|})", code)
+    yield from map(line_of, parts)
     for section in page.split('<h2 id="')[1:]:
-        headers = [*map(plain, re.findall(r'class="code-header">(.*?)</h[34]>', section, re.DOTALL))]
+        found = re.findall(r'class="code-header">(.*?)</h[34]>', section, re.DOTALL)
+        headers = [line_of(text_of(header)) for header in found]
         match section.partition('"')[0]:
             case "implementations":
                 yield from headers

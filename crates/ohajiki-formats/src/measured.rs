@@ -77,8 +77,8 @@ pub struct Measured {
     pub pressures: Option<Curve>,
 }
 
-impl From<Findings> for Measured {
-    fn from(found: Findings) -> Self {
+impl Measured {
+    pub(crate) fn of(found: Findings) -> Self {
         let (times, pressures) = found.pressures.iter().map(|&[time, pressure]| (time, pressure)).unzip();
         Self {
             pressure_error: found.pressure_error,

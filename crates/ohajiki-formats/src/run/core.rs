@@ -286,7 +286,7 @@ impl<T: Scalar, const D: usize> Erased for Core<T, D> {
     fn report(&self, defaults: &Defaults, earlier: Option<&StoredTotals>) -> Report {
         let (summary, totals) = (either!(&self.engine, engine => engine.summary()), self.engine.totals());
         let measured = match earlier {
-            None => either!(&self.engine, engine => self.measurements.findings(&**engine)).into(),
+            None => Measured::of(either!(&self.engine, engine => self.measurements.findings(&**engine))),
             Some(_) => Measured::default(),
         };
         let earlier = match (earlier, &self.averaging) {
