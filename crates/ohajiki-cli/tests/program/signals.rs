@@ -1,4 +1,4 @@
-//! Ctrl-C, SIGTERM and `kill -9`.
+//! What takes a shell: Ctrl-C, SIGTERM, `kill -9`, quotas and named pipes.
 
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -60,6 +60,13 @@ fn a_run_stopped_by_any_signal_resumes_with_no_row_lost_or_doubled() {
         );
         assert!(LOGS.iter().all(|log| broken.read(log) == whole.read(log)), "{signal}");
     }
+}
+
+#[test]
+fn a_table_can_come_through_a_named_pipe() {
+    let script = "mkfifo a.csv; printf 'x,y\\n1,2' > a.csv & exec \"$0\" run a.csv --until 0 --json";
+    let report = serde_json::from_slice(&shell(&Folder::new(), script).stdout).unwrap();
+    assert_eq!(crate::vectors(&report, "position"), [[1.0, 2.0]]);
 }
 
 #[test]

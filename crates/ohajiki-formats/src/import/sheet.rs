@@ -43,9 +43,12 @@ const HEADINGS: &[(Role, &[&str])] = &[
 ];
 
 pub(super) fn read(path: &Path, frames: &mut Frames) -> Result<(), Error> {
-    let (separator, header) = find_header(path)?;
+    // The file is read once, since it may be a pipe.
+    let (mut text, mut start) = (decoded(path)?, Vec::new());
+    text.by_ref().take(LONGEST as u64).read_to_end(&mut start).map_err(unreadable)?;
+    let (separator, header) = find_header(&start)?;
     let columns = Columns::new(&header).map_err(|error| error.at_line(header.line))?;
-    let mut rows = Rows::new(decoded(path)?.chain(END.as_bytes()), separator);
+    let mut rows = Rows::new(start.chain(text).chain(END.as_bytes()), separator);
     let (mut particles, mut time) = (Particles::default(), String::new());
     while frames.wants_more() && rows.step()? {
         if rows.record.as_slice().ends_with(END) {
@@ -111,10 +114,8 @@ struct Header {
 }
 
 /// The first row that one of the separators splits into headings for x and y.
-fn find_header(path: &Path) -> Result<(u8, Header), Error> {
-    let mut start = Vec::new();
-    decoded(path)?.take(LONGEST as u64).read_to_end(&mut start).map_err(unreadable)?;
-    let start = String::from_utf8_lossy(&start) + "\n";
+fn find_header(start: &[u8]) -> Result<(u8, Header), Error> {
+    let start = String::from_utf8_lossy(start) + END;
     for separator in SEPARATORS {
         let mut rows = Rows::new(start.as_bytes(), separator);
         for _ in 0..1000 {
