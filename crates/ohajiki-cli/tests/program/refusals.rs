@@ -120,6 +120,7 @@ fn every_output_is_checked_before_the_work_starts() {
         "run a.toml --checkpoint",
         "compress a.toml --to jam --save",
         "compare a.toml -o",
+        "render a.toml -o",
         "sweep a.toml --vary restitution=1 -o",
     ];
     for command in commands {
@@ -145,7 +146,7 @@ fn input_just_past_a_limit_is_refused_and_just_within_it_is_not() {
     let ball = |line| format!("[[ball]]\nposition = [0, 0]\n{line}");
     let cases = [
         (parameters(1000), parameters(1001), "1000 parameters"),
-        (heap(100), heap(102), "100 others"),
+        (heap(101), heap(102), "100 others"),
         (ball("velocity = [1e50, 0]"), ball("velocity = [1.1e50, 0]"), "1e50"),
         (ball("radius = 1e-50"), ball("radius = 0.9e-50"), "1e-50"),
     ];
