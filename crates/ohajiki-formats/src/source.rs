@@ -1,7 +1,7 @@
 //! A scene as its user wrote it.
 
 use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -38,17 +38,19 @@ impl Source {
         if let Some(example) = Example::named(&name).ok().filter(|_| !path.is_file()) {
             return Ok(Self::from_text(example.name, example.text).with_folder(""));
         }
-        let file = File::open(path).map_err(|error| match error.kind() {
+        let unopened = |error: io::Error| match error.kind() {
             ErrorKind::NotFound => {
                 let hint = spelling::hint(&name, EXAMPLES.iter().map(|example| example.name));
                 let remedy = hint.unwrap_or_else(|| "`ohajiki examples` lists the examples".into());
                 Error::input(format!("there is no file or example of this name: {remedy}")).in_file(&name)
             }
             _ => Error::input(format!("cannot open it: {error}")).in_file(&name),
-        })?;
+        };
+        // A particle file is opened only by its reader, since it may be a pipe.
+        path.metadata().map_err(unopened)?;
         let text = match path.file_name().filter(|_| import::is_particle_file(path)) {
             Some(file) => format!("[import]\nfile = {}\n", file.to_string_lossy().to_toml_value()),
-            None => read_text(file).map_err(|error| error.in_file(&name))?,
+            None => read_text(File::open(path).map_err(unopened)?).map_err(|error| error.in_file(&name))?,
         };
         let folder = path.parent().map(Path::to_owned);
         Ok(Self { path: Some(path.into()), folder, ..Self::from_text(&name, text) })

@@ -189,3 +189,19 @@ fn read(bytes: &[u8], folder: &Path) -> Result<Checkpoint, Error> {
         header.last_sample.and_then(|time| Some(run.core.round(&Decimal::parse(&time, 0)?.into())));
     Ok(Checkpoint { run, plan: header.plan })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sound_checksum_does_not_vouch_for_the_totals() {
+        let sound = Run::start(&Source::open("cradle").unwrap()).unwrap().to_checkpoint();
+        let body = str::from_utf8(&sound[..sound.len() - last_line(0).len()]).unwrap();
+        for (virial, opens) in [("7", true), ("1e308", false), ("inf", false), ("nan", false)] {
+            let body = body.replace(r#""virial":"0.0""#, &format!(r#""virial":"{virial}""#));
+            let file = body.clone() + &last_line(crc32fast::hash(body.as_bytes()));
+            assert_eq!(Run::from_checkpoint(file.as_bytes()).is_ok(), opens, "{virial}");
+        }
+    }
+}

@@ -13,6 +13,9 @@ use crate::run::Run;
 use crate::run::core::{Averaging, Core, Engine, Items};
 use crate::scene::{self, Defaults, Document, Reading};
 
+/// More than any run can add up, since a scene's numbers and its time are at most 1e50.
+const MAX_TOTAL: f64 = 1e250;
+
 /// Numbers with all of their digits, parted by spaces. One whose precision is not the run's ends in `@DIGITS`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -80,10 +83,9 @@ impl StoredTotals {
         let mut totals = Totals::default();
         (totals.ball_collisions, totals.wall_collisions) = (self.ball_collisions, self.wall_collisions);
         totals.approximations = self.approximations;
-        totals.time = self.time.number(digits)?;
-        totals.kinetic_integral = self.kinetic_integral.number(digits)?;
-        totals.virial = self.virial.number(digits)?;
-        totals.side_impulse = self.side_impulse.number(digits)?;
+        let sum = |exact: &Exact| exact.number(digits).filter(|sum: &T| sum.to_f64().abs() < MAX_TOTAL);
+        (totals.time, totals.kinetic_integral) = (sum(&self.time)?, sum(&self.kinetic_integral)?);
+        (totals.virial, totals.side_impulse) = (sum(&self.virial)?, sum(&self.side_impulse)?);
         Some(totals)
     }
 }
