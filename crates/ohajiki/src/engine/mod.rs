@@ -19,7 +19,8 @@ use fearless_simd::Simd;
 
 use self::calendar::{Calendar, Event, FORESIGHT, cause};
 use self::kernel::with_vectors;
-use self::memory::prefetch;
+use self::memory::{filled, prefetch};
+use self::predict::NO_RESPITE;
 use self::search::{Plan, Search};
 pub(crate) use self::survey::{DEEPEST_HEAP, Trespass};
 pub(crate) use self::watch::Fault;
@@ -61,6 +62,8 @@ pub(crate) struct Engine<T, const D: usize> {
     pub log: Vec<Collision<T, D>>,
     search: Search<D>,
     calendar: Calendar<T>,
+    /// For each ball, how long its event may be put off if it goes stale.
+    respites: Vec<f64>,
     cluster: Cluster<T, D>,
     /// Each ball's place in the cluster, if it is a member.
     places: Vec<u32>,
@@ -75,6 +78,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
             search: Search::new(&world, swell),
 
             calendar: Calendar::new(),
+            respites: Vec::new(),
             world,
             now,
             serial: 0,
@@ -96,6 +100,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     #[cold]
     fn adopt(&mut self, plan: Plan) {
         self.search.build(&self.world, &self.now, plan);
+        self.respites = filled(NO_RESPITE, self.world.flights.len());
         self.calendar.reset(self.world.flights.len());
         (0..self.world.flights.len()).for_each(|ball| self.reschedule(ball));
     }
@@ -144,7 +149,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
             if self.is_stale(&event) {
                 // This changes no flight, so it need not wait for its time.
                 self.take();
-                self.reschedule(event.ball as usize);
+                self.replace_stale(event);
                 continue;
             }
             if event.due.clone() + &self.world.epoch > until {
@@ -282,6 +287,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 prefetch(bodies.as_ptr().wrapping_add(ball));
                 self.search.prefetch(ball);
                 self.calendar.prefetch(ball);
+                prefetch(self.respites.as_ptr().wrapping_add(ball));
             }
         }
         if let Some(event) = self.calendar.upcoming(2).filter(|_| flights.len() > PREFETCH_NEIGHBOURS_ABOVE) {

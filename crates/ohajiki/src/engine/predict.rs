@@ -13,6 +13,8 @@ use crate::number::Real;
 use crate::physics::approach::Approach;
 use crate::physics::flight::Motion;
 
+pub(super) const NO_RESPITE: f64 = f64::NEG_INFINITY;
+
 /// A ball's first event so far. In `f64` it fits in two registers.
 pub(super) struct Prediction<T> {
     due: T,
@@ -63,6 +65,12 @@ impl<T: Real, const D: usize> Engine<T, D> {
         ]
     }
 
+    /// Whether the scene suits the kernel. Once it does not, it never does until the search is built anew.
+    #[inline(always)]
+    fn uses_kernel(&self) -> bool {
+        self.search.plan.vectors && !self.search.narrow && self.world.is_plain()
+    }
+
     /// The kernel's view of a ball's neighbours, where it applies.
     #[inline(always)]
     fn propose<S: Simd>(&mut self, simd: S, ball: usize, except: usize) -> Option<Proposal> {
@@ -71,26 +79,50 @@ impl<T: Real, const D: usize> Engine<T, D> {
             return None;
         }
         let world = (&self.world as &dyn Any).downcast_ref::<World<f64, D>>()?;
-        if !self.search.plan.vectors || self.search.narrow || !world.is_plain() {
+        if !self.uses_kernel() {
             return None;
         }
         let candidates = self.search.padded_neighbours(ball);
         Some(propose(simd, world, self.now.to_f64(), [ball as u32, except as u32], candidates))
     }
 
+    /// The exact prediction, from a proposal. It also notes the ball's [respite](Self::replace_stale).
     #[inline(always)]
     fn decide(&mut self, ball: usize, except: usize, proposal: Proposal) -> Prediction<T> {
         let mut prediction = self.leaving(ball, &self.world.flights[ball].motion_at(&self.now, None));
+        let runner_up = self.now.to_f64() + proposal.runner_up;
+        self.respites[ball] = runner_up;
+        if self.search.is_near_walls(&self.world, ball) {
+            prediction = self.meet_walls_straight(ball, prediction);
+            self.respites[ball] = runner_up.min(prediction.due.to_f64());
+        }
         if proposal.wait < NEVER {
             self.meet_straight(ball, proposal.other as usize, &mut prediction);
         }
-        if self.now.to_f64() + proposal.runner_up <= prediction.due.to_f64().min(NEVER) {
+        if runner_up <= prediction.due.to_f64().min(NEVER) {
+            self.respites[ball] = NO_RESPITE;
             return self.predict_afresh(ball, except);
         }
-        if self.search.is_near_walls(&self.world, ball) {
-            return self.meet_walls_straight(ball, prediction);
-        }
         prediction
+    }
+
+    /// Replaces an event whose other ball has changed its flight.
+    ///
+    /// Each ball that has changed since holds its own prediction against this one, and all else comes
+    /// no sooner than the runner-up did. So the stale event is only put off until then, its *respite*,
+    /// and most balls are hit before that.
+    #[inline(never)]
+    pub(super) fn replace_stale(&mut self, Event { ball, cause, .. }: Event<T>) {
+        let ball = ball as usize;
+        let respite = std::mem::replace(&mut self.respites[ball], NO_RESPITE);
+        if respite == NO_RESPITE || !self.uses_kernel() {
+            return self.reschedule(ball);
+        }
+        let mut prediction = self.leaving(ball, &self.world.flights[ball].motion_at(&self.now, None));
+        let soonest = select_unpredictable(respite < NEVER, respite.next_down(), f64::INFINITY);
+        prediction.offer(T::from_f64(soonest, 0), cause);
+        let Prediction { due, cause, .. } = prediction;
+        self.calendar.schedule(Event { due, ball: ball as u32, cause }, self.calendar.made(ball));
     }
 
     #[inline(never)]
@@ -202,12 +234,11 @@ impl<T: Real, const D: usize> Engine<T, D> {
     ) -> Prediction<T> {
         let (world, anchor) = (&self.world, &self.world.flights[ball].time);
         for (surface, image) in self.search.walls(world, ball) {
-            let surface = &world.surfaces[surface];
-            let approach = surface.approach(motion, &world.period.shift(image), &world.tolerance);
-            prediction.touching += u32::from(surface.touches(&approach, &motion.radius));
-            if let Some(wait) =
-                surface.wait(&approach, &motion.radius, horizon, &self.limit(&prediction, anchor))
-            {
+            let (shift, limit) = (world.period.shift(image), self.limit(&prediction, anchor));
+            let (touches, wait) =
+                world.surfaces[surface].meet(motion, &shift, &world.tolerance, horizon, &limit);
+            prediction.touching += u32::from(touches);
+            if let Some(wait) = wait {
                 prediction.offer(wait + anchor, cause::WALL);
             }
         }

@@ -109,7 +109,7 @@ impl<T: Real, const D: usize> Approach<T, D> {
     }
 
     /// The distance between the surfaces; negative for an overlap.
-    #[inline]
+    #[inline(always)]
     pub fn gap(&self) -> T {
         match &self.form {
             Form::Flat(normal) => normal.dot(&self.offset) - &self.reach,
@@ -131,7 +131,7 @@ impl<T: Real, const D: usize> Approach<T, D> {
     }
 
     /// The direction in which the gap opens, its curvature, and the error that rounding leaves in it.
-    #[inline]
+    #[inline(always)]
     pub fn bearing(&self) -> Bearing<T, D> {
         let curvature = match &self.form {
             Form::Flat(normal) => {
@@ -163,7 +163,7 @@ impl<T: Real, const D: usize> Approach<T, D> {
     }
 
     /// The gap's first derivative, or 0 if rounding could explain it.
-    #[inline]
+    #[inline(always)]
     pub fn rate(&self, bearing: &Bearing<T, D>) -> T {
         let rate = bearing.normal.dot(&self.velocity) - self.closing_growth();
         if bearing.is_noise(&rate, &self.velocity, &self.speed_slack) { T::zero() } else { rate }
@@ -216,6 +216,13 @@ impl<T: Real, const D: usize> Approach<T, D> {
         (!self.touches() || self.rate(&self.bearing()) < T::zero()).then_some(wait)
     }
 
+    /// The wait until a straight path meets a plane.
+    #[inline(always)]
+    pub fn flat_wait(&self) -> Option<T> {
+        let rate = self.rate(&self.bearing());
+        (rate < T::zero()).then(|| (-self.gap() / rate).greater(T::zero()))
+    }
+
     /// The first wait, within `horizon` and allowed by `accept`, after which the gap is shut and
     /// about to shrink. A graze no deeper than rounding is a miss.
     ///
@@ -223,10 +230,7 @@ impl<T: Real, const D: usize> Approach<T, D> {
     #[inline]
     pub fn wait(&self, horizon: &T, limit: &T, accept: impl Fn(&T) -> bool) -> Option<T> {
         match &self.form {
-            Form::Flat(_) if self.is_straight() => {
-                let rate = self.rate(&self.bearing());
-                (rate < T::zero()).then(|| (-self.gap() / rate).greater(T::zero())).filter(accept)
-            }
+            Form::Flat(_) if self.is_straight() => self.flat_wait().filter(accept),
             Form::Outside if self.reach.is_zero() => None,
             Form::Outside if self.is_straight() => self.straight_wait().filter(accept),
             _ if self.stays_clear(&horizon.clone().lesser(limit.clone())) => None,

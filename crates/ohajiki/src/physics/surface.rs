@@ -180,7 +180,7 @@ impl<T: Real, const D: usize> Surface<T, D> {
     }
 
     /// The approach of `ball` to the whole plane or sphere, or to its image at `shift`.
-    #[inline]
+    #[inline(always)]
     pub fn approach(
         &self,
         ball: &Motion<T, D>,
@@ -246,14 +246,45 @@ impl<T: Real, const D: usize> Surface<T, D> {
             })
     }
 
-    /// The wait until the ball hits it, or slides over one of its edges. See [`Approach::wait`].
-    #[inline]
-    pub fn wait(&self, approach: &Approach<T, D>, radius: &T, horizon: &T, limit: &T) -> Option<T> {
-        match &self.edges {
-            Some(edges) => self.wait_for_face(edges, approach, radius, horizon, limit),
+    /// Whether `ball` touches its image at `shift`, and the wait until it hits that or slides over one
+    /// of its edges. See [`Approach::wait`].
+    #[inline(always)]
+    pub fn meet(
+        &self,
+        ball: &Motion<T, D>,
+        shift: &Vector<T, D>,
+        tolerance: &Tolerance<T>,
+        horizon: &T,
+        limit: &T,
+    ) -> (bool, Option<T>) {
+        // A straight flight to a whole plane is kept apart, so that it stays in the processor's registers.
+        if matches!(self.form, Form::Flat(_))
+            && !self.is_thin()
+            && ball.acceleration.is_zero()
+            && ball.growth.is_zero()
+        {
+            let approach = self.approach(ball, shift, tolerance);
+            return (approach.touches(), approach.flat_wait());
+        }
+        self.meet_any(ball.clone(), shift.clone(), tolerance, horizon, limit)
+    }
+
+    #[inline(never)]
+    fn meet_any(
+        &self,
+        ball: Motion<T, D>,
+        shift: Vector<T, D>,
+        tolerance: &Tolerance<T>,
+        horizon: &T,
+        limit: &T,
+    ) -> (bool, Option<T>) {
+        let approach = self.approach(&ball, &shift, tolerance);
+        let wait = match &self.edges {
+            Some(edges) => self.wait_for_face(edges, &approach, &ball.radius, horizon, limit),
             None if self.is_pocket() && approach.gap() < -approach.slack.clone() => Some(T::zero()),
             None => approach.wait(horizon, limit, |_| true),
-        }
+        };
+        (self.touches(&approach, &ball.radius), wait)
     }
 
     fn wait_for_face(
