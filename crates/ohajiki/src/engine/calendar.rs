@@ -91,6 +91,8 @@ pub(crate) struct Calendar<T> {
     taken: usize,
     found: Vec<Event<T>>,
     counts: Vec<u32>,
+    /// Whether the end of the window has been found to be the first event, and nothing has changed since.
+    settled: bool,
 }
 
 impl<T: Real> Calendar<T> {
@@ -104,12 +106,14 @@ impl<T: Real> Calendar<T> {
             taken: 0,
             found: Vec::new(),
             counts: Vec::new(),
+            settled: false,
         }
     }
 
     /// Replaces the event of `event.ball`.
     #[inline(always)]
     pub fn schedule(&mut self, event: Event<T>, made: u32) {
+        self.settled = false;
         if event.due <= self.end {
             self.late.push(event.clone());
         }
@@ -148,6 +152,9 @@ impl<T: Real> Calendar<T> {
     /// The first event, if there is any at a finite time. It stays first until its ball gets another.
     #[inline(always)]
     pub fn first(&mut self) -> Option<Event<T>> {
+        if self.settled {
+            return self.window.last().cloned();
+        }
         if self.pending.len() <= FEW {
             let events = (0..self.pending.len()).map(|ball| self.event(ball));
             return events
@@ -163,7 +170,10 @@ impl<T: Real> Calendar<T> {
                 self.merge_late();
             }
             match self.window.last() {
-                Some(first) if *first == self.event(first.ball as usize) => return Some(first.clone()),
+                Some(first) if *first == self.event(first.ball as usize) => {
+                    self.settled = true;
+                    return Some(first.clone());
+                }
                 Some(_) => _ = self.window.pop(),
                 None => self.sweep()?,
             }
@@ -191,6 +201,7 @@ impl<T: Real> Calendar<T> {
     /// Removes the event that [`first`](Self::first) gave. Its ball must then get another.
     #[inline]
     pub fn take(&mut self) {
+        self.settled = false;
         self.taken += 1;
         self.window.pop();
     }
@@ -210,6 +221,7 @@ impl<T: Real> Calendar<T> {
     }
 
     fn close_window(&mut self) {
+        self.settled = false;
         self.window.clear();
         self.late.clear();
         self.end = -T::infinity();

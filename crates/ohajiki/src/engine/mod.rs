@@ -133,6 +133,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     }
 
     /// Resolves the events up to `until` on the scene's clock, or until the totals reach `collisions` or `work`.
+    #[inline]
     pub fn run(&mut self, until: &T, collisions: u64, work: u64) -> Result<Pause, Fault> {
         with_vectors!(self.search.level,  simd => self.run_with(simd, until, collisions, work))
     }
@@ -153,6 +154,10 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 continue;
             }
             if event.due.clone() + &self.world.epoch > until {
+                if event.cause == cause::SHELL && self.renew_early(&event) {
+                    continue;
+                }
+
                 return Ok(Pause::Done);
             }
             if self.work >= work {
@@ -205,6 +210,19 @@ impl<T: Real, const D: usize> Engine<T, D> {
             self.rebase();
         }
         Ok(change)
+    }
+
+    /// Renews a shell that is all but used up, so that a caller who steps by events is spared that step.
+    #[inline(never)]
+    fn renew_early(&mut self, event: &Event<T>) -> bool {
+        let ball = event.ball as usize;
+        let left = (self.world.flights[ball].velocity.size() * (event.due.clone() - &self.now)).to_f64();
+        let is_near = self.world.is_plain() && left < self.search.skin(ball) / 8.0;
+        if is_near {
+            self.take();
+            self.renew(ball);
+        }
+        is_near
     }
 
     #[inline(never)]

@@ -102,3 +102,18 @@ fn every_search_gives_the_same_bits_when_many_events_tie() {
     }
     assert_same_bits(&scene, 3000);
 }
+
+#[test]
+fn the_kernel_and_its_respites_change_no_bit_of_any_mixture() {
+    for seed in 0..24u8 {
+        let mut bounds = Bounds::solid([0.0; 2], [14.0 + f64::from(seed); 2]);
+        bounds.periodic = [seed % 2 == 0, seed % 3 == 0];
+        let mut scene =
+            Scene::new().with_bounds(bounds).with_restitution([1.0, 0.8, 1.0, 0.3][usize::from(seed) / 6]);
+        let species = [Species::new(4).with_radius(1.2).with_mass(30.0), Species::new(70).with_spread(0.2)];
+        Gas::new(species).with_seed(seed.into()).fill(&mut scene).unwrap();
+        let plain = Some(Plan { skin: 0.4, lists: false, lead: 0.0, vectors: false });
+        let [ours, expected] = [None, plain].map(|plan| outcome(scene.clone(), plan, Level::new(), 3000));
+        assert!(ours == expected, "seed {seed}");
+    }
+}

@@ -11,7 +11,7 @@ pub use compression::{Compression, CompressionTarget};
 
 use self::labels::Labels;
 use crate::engine::world::World;
-use crate::engine::{DEEPEST_HEAP, Engine, Pause, Trespass};
+use crate::engine::{DEEPEST_HEAP, Engine, Fault, Pause, Trespass};
 use crate::error::Error;
 use crate::number::Real;
 use crate::record::{Budget, Collision, Other, Overlap, Stop};
@@ -188,17 +188,6 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         if budget.collisions == u64::MAX {
             self.check_kicks(&until)?;
         }
-        self.run_to(until, budget, stop_at_drops)
-    }
-
-    /// Advances to a time that [`next_event_time`](Self::next_event_time) gave, and records what happens then.
-    #[inline]
-    pub(crate) fn take_event(&mut self, time: T) -> Result<Stop, Error> {
-        self.run_to(time, Budget::default().with_record(true), false)
-    }
-
-    #[inline(always)]
-    fn run_to(&mut self, until: T, budget: Budget, stop_at_drops: bool) -> Result<Stop, Error> {
         self.engine.log.clear();
         (self.engine.recording, self.engine.work) = (budget.record, 0);
         let start = self.time.clone();
@@ -213,8 +202,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
                     self.engine.now.clone(),
                 );
             }
-            let is_movable = |ball: usize| !self.engine.world.bodies[ball].inverse_mass.is_zero();
-            match (pause.map_err(|fault| self.labels.explain(fault, &self.time, is_movable))?, kick) {
+            match (pause.map_err(|fault| self.explain(fault))?, kick) {
                 (Pause::Collisions, _) => return Ok(Stop::Collisions),
                 (Pause::Change, _) if stop_at_drops && !self.engine.log.is_empty() => {
                     return Ok(Stop::Collisions);
@@ -234,6 +222,25 @@ impl<T: Real, const D: usize> Simulation<T, D> {
                 }
             }
         }
+    }
+
+    /// Advances to a time that [`next_event_time`](Self::next_event_time) gave, and records what happens then.
+    #[inline]
+    pub(crate) fn take_event(&mut self, time: T) -> Result<(), Error> {
+        if self.setting().thermostat.is_some() || !self.engine.world.is_plain() {
+            return self.advance(time, Budget::default().with_record(true)).map(drop);
+        }
+        // With no kicks, shots or drops to attend to, the engine needs no minding.
+        self.engine.log.clear();
+        self.engine.recording = true;
+        let pause = self.engine.run(&time, u64::MAX, u64::MAX);
+        self.arrive(time);
+        pause.map(drop).map_err(|fault| self.explain(fault))
+    }
+
+    #[cold]
+    fn explain(&self, fault: Fault) -> Error {
+        self.labels.explain(fault, &self.time, |ball| !self.engine.world.bodies[ball].inverse_mass.is_zero())
     }
 
     /// Sets the present to `time`, before which no event is due.

@@ -51,11 +51,17 @@ impl<const D: usize> Shell<D> {
 }
 
 impl<const D: usize> Search<D> {
+    /// How far a ball may go from the centre of its shell.
+    #[inline(always)]
+    pub fn skin(&self, ball: usize) -> f64 {
+        self.tiers[usize::from(self.shells[ball].tier)].skin
+    }
+
     /// A time for which a ball with this motion surely stays in its shell.
     #[inline(always)]
     pub fn leash<T: Real>(&self, ball: usize, motion: &Motion<T, D>) -> f64 {
         let Some(shell) = self.shells.get(ball) else { return f64::INFINITY };
-        let skin = self.tiers[usize::from(shell.tier)].skin;
+        let skin = self.skin(ball);
         let (position, velocity) = (motion.position.to_f64(), motion.velocity.to_f64());
         let (mut a, mut b, mut c) = (0.0, 0.0, 0.0);
         for k in 0..D {
