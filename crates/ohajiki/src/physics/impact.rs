@@ -16,6 +16,9 @@ use crate::vector::Vector;
 const ROUNDS: usize = 64;
 const ROUNDS_PER_CONTACT: usize = 32;
 
+/// No impact adds energy. One that multiplies it by this is past what even a few digits explain.
+const RUNAWAY: i64 = 16;
+
 /// How an impact ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
@@ -29,14 +32,28 @@ pub(crate) enum Outcome {
 impl<T: Real, const D: usize> Cluster<T, D> {
     /// Changes the members' velocities by the impact law, and gives them their new courses.
     pub fn collide(&mut self, ledger: &mut Ledger<T, D>) -> Result<Outcome, Wedge> {
-        let energy = if ledger.setting.cloth.is_some() { self.energy() } else { T::zero() };
+        let is_lone = self.contacts.len() == 1;
+        let energy = if ledger.setting.cloth.is_some() || !is_lone { self.energy() } else { T::zero() };
+        let written =
+            (!is_lone).then(|| (ledger.totals.clone(), ledger.log.as_ref().map_or(0, |log| log.len())));
         self.noise = T::zero();
         let outcome = self.resolve(ledger)?;
+        if let Some((totals, rows)) = written.filter(|_| self.has_run_away(&energy)) {
+            *ledger.totals = totals;
+            ledger.log.iter_mut().for_each(|log| log.truncate(rows));
+            return Err(self.wedge(0..self.contacts.len()));
+        }
         match outcome {
             Outcome::Resolved => self.settle(energy, ledger)?,
             Outcome::Unfinished => self.release(ledger),
         }
         Ok(outcome)
+    }
+
+    /// Whether the rounds have made energy out of rounding, as they can for a ball that is deep in walls on all sides.
+    fn has_run_away(&self, energy_before: &T) -> bool {
+        let energy = self.energy();
+        !energy.is_finite() || (energy > energy_before.clone() * T::int(RUNAWAY) && !self.is_driven())
     }
 
     fn resolve(&mut self, ledger: &mut Ledger<T, D>) -> Result<Outcome, Wedge> {

@@ -211,3 +211,18 @@ fn pushing_a_row_and_hugging_a_cushion_do_not_stall_the_clock() {
         assert_lawful(table, scene, &format!("seed {seed}"));
     }
 }
+
+#[test]
+fn a_ball_wider_than_the_table_is_wedged_or_stops_but_gains_no_energy() {
+    for radius in [0.6, 1.0, 2.0, 208.0] {
+        let giant = Table::Pool7Ft.ball([1.7312, 0.7406]).with_velocity([0.99, 0.99]).with_radius(radius);
+        let small =
+            Table::Pool7Ft.ball([1.69, 0.7]).with_velocity([0.0254; 2]).with_spin([29.13, -29.13, 0.0]);
+        let mut simulation =
+            Simulation::new(Table::Pool7Ft.scene().with_ball(small).with_ball(giant)).unwrap();
+        let energy = simulation.summary().kinetic_energy;
+        let outcome = simulation.advance_to(0.3);
+        assert!(matches!(outcome, Ok(()) | Err(ohajiki::Error::Wedged { .. })), "{outcome:?}");
+        assert!(simulation.summary().kinetic_energy <= energy, "radius {radius}");
+    }
+}

@@ -10,9 +10,6 @@ use crate::engine::world::World;
 use crate::number::Real;
 use crate::physics::flight::Motion;
 
-/// A shell reaches this part of its skin further than the ball can, to cover rounding.
-const MARGIN: f64 = 1.0 / 256.0;
-
 /// A ball that finds next to nothing so many times running takes a wider shell.
 const LONELY: u8 = 16;
 
@@ -32,9 +29,15 @@ pub(super) struct Tier<const D: usize> {
 }
 
 impl<const D: usize> Search<D> {
-    /// Two balls whose shells overlap are within `reach` + 4 skins, and that must be under half a period.
+    /// A shell reaches this part of its skin further than the ball can, to cover rounding.
+    #[inline(always)]
+    fn margin(&self) -> f64 {
+        (4096.0 * self.rounding).clamp(1.0 / 256.0, 1.0)
+    }
+
+    /// Two balls whose shells overlap are within `reach`, 4 skins and 2 margins, and that must be under half a period.
     pub(super) fn is_narrow<T: Real>(&self, world: &World<T, D>, reach: f64, skin: f64) -> bool {
-        reach + 4.1 * skin >= world.period.least() / 2.0
+        reach + (4.09 + 2.0 * self.margin()) * skin >= world.period.least() / 2.0
     }
 
     pub(super) fn add_tier<T: Real>(
@@ -45,7 +48,7 @@ impl<const D: usize> Search<D> {
         extent: Extent<D>,
         expected: usize,
     ) {
-        let reach = radius + skin * (1.0 + MARGIN);
+        let reach = radius + skin * (1.0 + self.margin());
         let extent =
             world.setting.bounds.as_ref().map_or(extent, |bounds| [bounds.min.to_f64(), bounds.max.to_f64()]);
         let grid = Grid::new(extent, world.period.approximate, 2.0001 * reach, expected);
@@ -81,7 +84,7 @@ impl<const D: usize> Search<D> {
         mut tier: usize,
     ) {
         let error = 8.0 * self.rounding * motion.magnitude.to_f64();
-        while self.tiers[tier].skin * MARGIN < error
+        while self.tiers[tier].skin * self.margin() < error
             && self.tiers[tier].skin < WIDEST.min(world.period.least())
         {
             tier = self.wider(world, tier);
