@@ -3,24 +3,22 @@
 use ohajiki::Budget;
 use ohajiki_formats::{Arithmetic, Run, Source};
 
-/// Starts a scene, unless its size alone would make it slow.
+/// Starts a scene, unless its digits alone would make it slow. Its own checkpoint must open.
 pub fn start(source: Source) {
-    if !matches!(source.arithmetic(), Ok(Arithmetic::Decimal(100..))) {
-        examine(Run::start(&source.with_max_balls(40)));
+    if !matches!(source.arithmetic(), Ok(Arithmetic::Decimal(100..)))
+        && let Some(checkpoint) = examine(Run::start(&source.with_max_balls(40)))
+    {
+        Run::from_checkpoint(&checkpoint).expect("a run's own checkpoint opens");
     }
 }
 
-/// A refusal must be printable. A run must hold numbers, take a few steps, and come back from a checkpoint.
-pub fn examine(run: Result<Run, ohajiki_formats::Error>) {
-    let mut run = match run {
-        Ok(run) => run,
-        Err(error) => return assert!(!error.to_string().is_empty()),
-    };
-    if run.advance(&(run.time().to_f64() + 1.0).into(), Budget::default().with_events(8)).is_ok() {
-        assert!(!run.report().kinetic_energy.to_f64().is_nan());
-        for ball in run.exact_balls() {
-            assert!(ball.position.iter().chain(&ball.velocity).all(|x| x.is_finite()), "{ball:?}");
-        }
-        Run::from_checkpoint(&run.to_checkpoint()).expect("a run's own checkpoint opens");
+/// A refusal must be printable, and a run must hold numbers after a few steps. Returns its checkpoint.
+pub fn examine(run: Result<Run, ohajiki_formats::Error>) -> Option<Vec<u8>> {
+    let mut run = run.inspect_err(|error| assert!(!error.to_string().is_empty())).ok()?;
+    run.advance(&(run.time().to_f64() + 1.0).into(), Budget::default().with_events(8)).ok()?;
+    assert!(!run.report().kinetic_energy.to_f64().is_nan());
+    for ball in run.exact_balls() {
+        assert!(ball.position.iter().chain(&ball.velocity).all(|x| x.is_finite()), "{ball:?}");
     }
+    Some(run.to_checkpoint())
 }
