@@ -77,5 +77,5 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/pictures.md")]
+#[doc = concat!(include_str!("../../../README.md"), include_str!("../../../docs/pictures.md"))]
 struct Manual;
