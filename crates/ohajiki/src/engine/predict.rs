@@ -260,6 +260,9 @@ impl<T: Real, const D: usize> Engine<T, D> {
     /// The next event of a ball, in a new shell if `renew`.
     #[inline(never)]
     pub(super) fn predict_next(&mut self, ball: usize, renew: bool) -> Prediction<T> {
+        if self.search.plan.skin.is_infinite() && !self.search.plan.vectors {
+            return self.predict_plainly(ball, ball);
+        }
         with_vectors!(self.search.level,  simd => {
             if renew {
                 self.search.renew(simd, &self.world, ball, &self.now);

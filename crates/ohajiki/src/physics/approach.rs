@@ -74,10 +74,11 @@ impl<T: Real> Tolerance<T> {
     #[inline(always)]
     pub fn stillness(&self, slack: &T) -> T {
         if self.gravity.is_zero() {
-            T::zero()
-        } else {
-            (self.gravity.clone() * slack * &self.rounding).sqrt()
+            return T::zero();
         }
+        // Or the compiler takes the root first and asks afterwards.
+        std::hint::cold_path();
+        (self.gravity.clone() * slack * &self.rounding).sqrt()
     }
 }
 

@@ -111,14 +111,20 @@ impl<const D: usize> Search<D> {
             (Some(shell), None) if shell.walls == 0 => 0,
             _ => world.surfaces.len(),
         };
-        (0..count).filter_map(move |k| match (shell, list) {
-            (None, _) => Some((k, [0.0; D])),
-            (Some(_), Some(list)) => Some((list[k].0 as usize, list[k].1)),
-            (Some(shell), None) => {
-                let reach = self.tiers[usize::from(shell.tier)].reach;
-                world.surfaces[k].may_be_within(shell.centre, reach, self.rounding).then_some((k, [0.0; D]))
-            }
-        })
+        let mut places = 0..count;
+        std::iter::from_fn(
+            #[inline(always)]
+            move || match (shell, list) {
+                (None, _) => Some((places.next()?, [0.0; D])),
+                (Some(_), Some(list)) => places.next().map(|k| (list[k].0 as usize, list[k].1)),
+                (Some(shell), None) => {
+                    let reach = self.tiers[usize::from(shell.tier)].reach;
+                    let is_near =
+                        |&k: &usize| world.surfaces[k].may_be_within(shell.centre, reach, self.rounding);
+                    Some((places.find(is_near)?, [0.0; D]))
+                }
+            },
+        )
     }
 
     /// Finds the surfaces that may reach into a ball's new shell, and counts them.
