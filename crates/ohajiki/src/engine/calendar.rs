@@ -7,7 +7,7 @@
 use std::cmp::Ordering;
 use std::collections::binary_heap::{BinaryHeap, PeekMut};
 
-use super::memory::filled;
+use super::memory::{filled, large_vec};
 use crate::number::Real;
 
 /// An event's cause is the number of another ball, or one of these.
@@ -28,6 +28,9 @@ pub(crate) const FORESIGHT: usize = 6;
 
 /// A window should last for about one event in this many balls.
 const BALLS_PER_EVENT: usize = 12;
+
+/// A window is served in slices of this many events, so that the heap of late ones stays in the cache.
+const SLICE: usize = 8192;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Event<T> {
@@ -82,8 +85,12 @@ pub(crate) struct Calendar<T> {
     pending: Vec<Pending<T>>,
     /// The window's events as the sweep found them, earliest last. Some have since been replaced.
     window: Vec<Event<T>>,
-    /// Events that were scheduled into the window after the sweep.
+    /// Events that were scheduled into the window after the sweep: within the present slice, and after it.
     late: BinaryHeap<Event<T>>,
+    later: Vec<Event<T>>,
+    /// The slice's last time, and how many of the window's events are not before it.
+    slice_end: T,
+    beyond_slice: usize,
     /// The window holds every event that is due no later than this.
     end: T,
     width: f64,
@@ -101,6 +108,9 @@ impl<T: Real> Calendar<T> {
             pending: Vec::new(),
             window: Vec::new(),
             late: BinaryHeap::new(),
+            later: Vec::new(),
+            slice_end: -T::infinity(),
+            beyond_slice: 0,
             end: -T::infinity(),
             width: 0.0,
             taken: 0,
@@ -115,7 +125,11 @@ impl<T: Real> Calendar<T> {
     pub fn schedule(&mut self, event: Event<T>, made: u32) {
         self.settled = false;
         if event.due <= self.end {
-            self.late.push(event.clone());
+            if event.due <= self.slice_end {
+                self.late.push(event.clone())
+            } else {
+                self.later.push(event.clone())
+            }
         }
         self.pending[event.ball as usize] = Pending { due: event.due, cause: event.cause, made };
     }
@@ -162,6 +176,9 @@ impl<T: Real> Calendar<T> {
                 .filter(|event| event.due.is_finite());
         }
         loop {
+            if self.window.len() < self.beyond_slice {
+                self.next_slice();
+            }
             if self
                 .late
                 .peek()
@@ -180,6 +197,14 @@ impl<T: Real> Calendar<T> {
         }
     }
 
+    #[cold]
+    fn next_slice(&mut self) {
+        self.beyond_slice = self.window.len().saturating_sub(SLICE);
+        self.slice_end =
+            self.window[..self.beyond_slice].last().map_or(&self.end, |event| &event.due).clone();
+        self.late.extend(self.later.extract_if(.., |event| event.due <= self.slice_end));
+    }
+
     /// Moves late events into the window, as far as its near end can be seen.
     #[inline(never)]
     fn merge_late(&mut self) {
@@ -191,7 +216,7 @@ impl<T: Real> Calendar<T> {
             let place = near + self.window[near..].iter().filter(|event| late.precedes(event)).count();
             self.window.insert(place, PeekMut::pop(late));
         }
-        if self.late.len() > self.wanted() {
+        if self.late.len() + self.later.len() > self.wanted() {
             // The rate has leapt, and the window is far too wide.
             (self.width, self.taken) = (self.width / 4.0, self.wanted());
             self.close_window();
@@ -210,6 +235,8 @@ impl<T: Real> Calendar<T> {
     pub fn reset(&mut self, balls: usize) {
         if balls != self.pending.len() {
             self.pending = filled(Pending { due: T::infinity(), cause: cause::SHELL, made: 0 }, balls);
+            let room = 2 * self.wanted();
+            (self.window, self.found, self.counts) = (large_vec(room), large_vec(room), large_vec(2 * room));
         }
         self.width = 0.0;
         self.close_window();
@@ -224,7 +251,8 @@ impl<T: Real> Calendar<T> {
         self.settled = false;
         self.window.clear();
         self.late.clear();
-        self.end = -T::infinity();
+        self.later.clear();
+        (self.end, self.beyond_slice) = (-T::infinity(), 0);
     }
 
     /// Opens the next window, unless nothing is ever due.
@@ -253,6 +281,7 @@ impl<T: Real> Calendar<T> {
             self.collect(&start);
         }
         self.sort(start.to_f64());
+        self.next_slice();
         Some(())
     }
 
@@ -304,6 +333,36 @@ impl<T: Real> Calendar<T> {
                 self.window.swap(k - 1, k);
                 k -= 1;
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::random::Random;
+
+    #[test]
+    fn events_come_in_order_through_many_slices_ties_and_replacements() {
+        let (balls, mut random) = (4 * SLICE * BALLS_PER_EVENT, Random::new(1, 0));
+        let (mut calendar, mut sorted, mut dues) = (Calendar::new(), BTreeSet::new(), vec![0; balls]);
+        calendar.reset(balls);
+        let mut changed: Vec<usize> = (0..balls).collect();
+        let mut now = 0;
+        for _ in 0..12 * SLICE {
+            for ball in changed {
+                sorted.remove(&(dues[ball], ball));
+                dues[ball] = now + random.below(100_000);
+                sorted.insert((dues[ball], ball));
+                calendar.schedule(Event { due: dues[ball] as f64, ball: ball as u32, cause: cause::WALL }, 0);
+            }
+            let first = calendar.first().unwrap();
+            now = first.due as usize;
+            assert_eq!(sorted.first(), Some(&(now, first.ball as usize)));
+            calendar.take();
+            changed = vec![first.ball as usize, random.below(balls)];
         }
     }
 }
