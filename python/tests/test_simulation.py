@@ -142,6 +142,8 @@ def test_compress_gives_a_scene_at_the_packing(gas: Scene) -> None:
 
 def test_a_run_lets_other_threads_work_and_is_usable_after_ctrl_c(gas: Scene) -> None:
     simulation, fractions = Simulation(gas), []
+    # A shell's background job starts with SIGINT ignored, and OVITO's handler then crashes on it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def interrupt() -> None:
         while not fractions:
