@@ -93,11 +93,16 @@ pub fn main(args: Args) -> Result<(), Error> {
         (Tour::in_steps(run, steps, until)?.with_impacts(10_000), options)
     } else {
         let view = survey(&run, until.clone(), |_| !progress::interrupted())?;
-        let speed = args.speed.unwrap_or_else(|| live::natural_speed(&frame(&run, 0.0), view));
-        if end / speed * args.fps > MAX_FRAMES {
+        let first = frame(&run, 0.0);
+        let speed = args.speed.unwrap_or_else(|| live::natural_speed(&first, view));
+        let count = end / speed * args.fps;
+        if count > MAX_FRAMES {
             return Err(Error::input(
                 "that makes more than a million frames: give a higher --speed or an earlier --until",
             ));
+        }
+        if format == Format::Html {
+            live::check_page(&first, count).map_err(blame)?;
         }
         let impacts = if format == Format::Html { 5000 } else { 0 };
         (

@@ -7,7 +7,7 @@ use ohajiki::signal::Ticks;
 use ohajiki::{Budget, Decimal, Real, Stop};
 use serde::{Deserialize, Serialize};
 
-use crate::choice::Arithmetic;
+use crate::choice::{Arithmetic, Method};
 use crate::error::Error;
 use crate::log::Logs;
 use crate::number::Number;
@@ -20,6 +20,8 @@ use crate::slicer::Slicer;
 use crate::source::Source;
 use crate::{auto, checkpoint, measured, output, results, scene};
 
+const MAX_TIME: f64 = 1e50;
+const MAX_STEPS: f64 = 1e12;
 const MAX_SAMPLES: f64 = 1e9;
 const MAX_PER_DECADE: u32 = 1000;
 const CHECKPOINT_SECONDS: f64 = 300.0;
@@ -146,6 +148,15 @@ impl Plan {
                 "the run is at time {} already: give a later --until",
                 run.time()
             )));
+        }
+        if until.is_finite() && until.to_f64() > MAX_TIME {
+            return Err(Error::input(
+                "a run ends by time 1e50: give an earlier --until, or choose larger units",
+            ));
+        }
+        let steps = (until.to_f64() - run.time().to_f64()) / run.dt().to_f64();
+        if run.method() != Method::Event && self.max_collisions.is_none() && steps > MAX_STEPS {
+            return Err(Error::input("that is more than 1e12 steps: shorten --until, or lengthen --dt"));
         }
         Ok(until)
     }

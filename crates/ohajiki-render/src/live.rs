@@ -1,10 +1,11 @@
-//! The player, for the `ohajiki` program's viewer.
+//! The player, as the `ohajiki` program needs it for its viewer and its pages.
 
 use serde_json::Value;
 
+use crate::error::Error;
 use crate::frame::Frame;
 use crate::packet::Packer;
-use crate::page::opening;
+use crate::page::{check_size, opening};
 use crate::staging::Staged;
 use crate::view::View;
 
@@ -15,6 +16,13 @@ pub fn page(modules: &[(&str, &str)], markup: &str) -> String {
         "{}<script type=\"module\">import \"ohajiki/{first}.js\";</script>\n</html>\n",
         opening("", modules, markup)
     )
+}
+
+/// Refuses a page of `count` frames like this one, if its balls alone would make it too large.
+pub fn check_page(frame: &Frame, count: f64) -> Result<(), Error> {
+    let numbers = count * (frame.balls.len() * 2 * frame.dimensions) as f64;
+    // Base64 spends four bytes on three.
+    check_size((numbers * size_of::<f32>() as f64 * 4.0 / 3.0) as usize)
 }
 
 /// Turns frames, at times in any order, into packets for one page.

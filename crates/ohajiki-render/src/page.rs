@@ -16,6 +16,16 @@ use crate::svg::escape;
 /// Browsers fail to open pages that are much larger.
 const MAX_BYTES: usize = 400 << 20;
 
+/// Refuses a page whose frames take this many bytes, if that is too many.
+pub(crate) fn check_size(bytes: usize) -> Result<(), Error> {
+    if bytes > MAX_BYTES {
+        let message =
+            "the page would pass 400 MB, which browsers cannot open: use fewer frames, or make an .mp4";
+        return Err(Error::Invalid(message.into()));
+    }
+    Ok(())
+}
+
 /// Pairs the names of modules in the web folder with their text.
 macro_rules! modules {
     ($($name:literal),*) => {
@@ -78,11 +88,7 @@ impl Recording {
     pub fn write(&mut self, staged: &Staged, output: &mut dyn Write) -> Result<(), Error> {
         let line = BASE64_STANDARD.encode(self.packer.pack(staged, self.wide, Value::Null));
         self.bytes += line.len();
-        if self.bytes > MAX_BYTES {
-            let message =
-                "the page would pass 400 MB, which browsers cannot open: use fewer frames, or make an .mp4";
-            return Err(Error::Invalid(message.into()));
-        }
+        check_size(self.bytes)?;
         Ok(writeln!(output, "{line}")?)
     }
 

@@ -88,8 +88,14 @@ impl<'a> Node<'a> {
         let (text, origin) = (source.text(), Origin::Text(source, 0, 0));
         let sections = ball_sections(text);
         // The sections are blanked out and not cut out, so that the rest keeps its place.
-        let mut rest = text.as_bytes().to_vec();
-        sections.iter().for_each(|section| rest[section.clone()].fill(b' '));
+        // Those at the end are left off, since the parser reserves memory by the length of its text.
+        let end =
+            sections.iter().rfold(text.len(), |end, last| if last.end == end { last.start } else { end });
+        let mut rest = text.as_bytes()[..end].to_vec();
+        sections
+            .iter()
+            .filter(|section| section.end < end)
+            .for_each(|section| rest[section.clone()].fill(b' '));
         let rest = String::from_utf8(rest).expect("a section starts and ends between characters");
         let table = parse_table(&rest, origin)?;
         let mut entries = entries(table, origin, |text| Cow::Owned(text.into_owned()))?;

@@ -16,6 +16,9 @@ const STEP_COLLISIONS: u64 = 20;
 /// Balls are jammed once PV/NkT passes this. Their packing is then within 3 parts in this many of its limit.
 const JAMMED: f64 = 1e7;
 
+/// Each ball collides some tens of times over the rate, so slower growth would never end.
+const SLOWEST: f64 = 1e-12;
+
 /// Where a [`Compression`] ends.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -54,7 +57,8 @@ impl<T: Real, const D: usize> Compression<T, D> {
     /// Balls that are all at rest are first given velocities at temperature 1.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if the scene is, if it has no box or only points, or if the target is behind it.
+    /// [`Error::Invalid`] if the scene is, if it has no box or only points, if the target is behind it,
+    /// or if the rate is below 1e-12.
     pub fn new(scene: Scene<T, D>, target: CompressionTarget<T>, rate: T) -> Result<Self, Error> {
         let refuse = |key, message: &str| Err(Error::invalid(Place::Scene, key, message));
         let simulation = Simulation::new(scene)?;
@@ -63,6 +67,9 @@ impl<T: Real, const D: usize> Compression<T, D> {
         let summary = simulation.summary();
         drop(simulation);
         Range::Positive.check(&rate, Place::Scene, "rate", || "the compression".into())?;
+        if rate.to_f64() < SLOWEST {
+            return refuse("rate", "the balls would never grow at that rate: give at least 1e-12");
+        }
         let radius = balls.iter().fold(T::zero(), |largest, ball| largest.greater(ball.radius.clone()));
         let (Some(bounds), Some(packing)) = (&setting.bounds, summary.packing) else {
             return refuse("box", "compression needs a box: add a [box], or give the gas a packing");
