@@ -5,7 +5,7 @@
 //! neighbour that might be touching gets a wait of zero.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x8;
+use fearless_simd::{f64x2, mask64x4, u32x8};
 
 use super::world::World;
 use crate::physics::flight::Flight;
@@ -138,6 +138,20 @@ fn row<const D: usize>(flight: &Flight<f64, D>) -> [f64; 8] {
 fn columns<S: Simd, const D: usize>(simd: S, flights: &[Flight<f64, D>], balls: &[u32]) -> [S::f64s; 8] {
     let lanes = S::f64s::LEN;
     let mut vectors = [S::f64s::splat(simd, 0.0); 8];
+    if lanes == 4 {
+        // Here a shuffle between the halves of a vector is slow, so the loads fill the halves.
+        let at = |lane: usize| &flights[balls[lane] as usize];
+        let rows = [row(at(0)), row(at(1)), row(at(2)), row(at(3))];
+        let odd = mask64x4::from_bitmask(simd, 0b1010);
+        for k in [0, 2, 4, 6] {
+            let half = |lane: usize| f64x2::from_slice(simd, &rows[lane][k..k + 2]);
+            let (a, b) = (half(0).combine(half(2)), half(1).combine(half(3)));
+            let between = a.slide_within_blocks::<1>(b);
+            vectors[k] = S::f64s::from_slice(simd, odd.select(between, a).as_slice());
+            vectors[k + 1] = S::f64s::from_slice(simd, odd.select(b, between).as_slice());
+        }
+        return vectors;
+    }
     for (lane, &ball) in balls.iter().enumerate() {
         let row = row(&flights[ball as usize]);
         for part in 0..8 / lanes {

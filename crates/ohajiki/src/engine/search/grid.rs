@@ -4,7 +4,7 @@
 //! memory. A centre is stored relative to its cell, in `f32`, so sixteen are tested at once.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, u32x16};
+use fearless_simd::u32x16;
 
 use super::axis::{Axis, Span};
 use crate::engine::memory::filled;
@@ -39,6 +39,34 @@ impl<const D: usize> Block<D> {
     fn lane_of<S: Simd>(&self, simd: S, ball: u32) -> Option<usize> {
         let lanes = u32x16::load_array_ref(simd, &self.balls).simd_eq(ball).to_bitmask();
         (lanes != 0).then(|| lanes.trailing_zeros() as usize)
+    }
+
+    /// Stores the balls other than `ball` that are within the spans' radius of a point, and counts them.
+    /// `offset` leads from that point to the cell's middle, in radii.
+    #[inline(always)]
+    fn sift<S: Simd>(
+        &self,
+        simd: S,
+        spans: &[Span; 3],
+        offset: [f32; 3],
+        ball: u32,
+        out: &mut [u32],
+    ) -> usize {
+        // The machine's own vectors compress without a branch, which wider ones do not.
+        let (lanes, mut kept) = (S::f32s::LEN, 0);
+        for first in (0..LANES / lanes).map(|part| part * lanes) {
+            let mut squared = S::f32s::splat(simd, 0.0);
+            for k in 0..D {
+                let d = S::f32s::from_slice(simd, &self.centres[k][first..][..lanes]);
+                let d = d.mul_add(spans[k].width, offset[k]);
+                squared = d.mul_add(d, squared);
+            }
+            let balls = S::u32s::from_slice(simd, &self.balls[first..][..lanes]);
+            let near = squared.simd_le(1.0) & !balls.simd_eq(ball);
+            balls.compress(near).store_slice(&mut out[kept..][..lanes]);
+            kept += near.to_bitmask().count_ones() as usize;
+        }
+        kept
     }
 
     #[inline(always)]
@@ -173,16 +201,7 @@ impl<const D: usize> Grid<D> {
                 for (cell, x) in spans[0].cells() {
                     let mut block = &blocks[(plane + line + cell) as usize];
                     loop {
-                        let mut squared = f32x16::splat(simd, 0.0);
-                        for k in 0..D {
-                            let d = f32x16::load_array_ref(simd, &block.centres[k])
-                                .mul_add(spans[k].width, [x, y, z][k]);
-                            squared = d.mul_add(d, squared);
-                        }
-                        let balls = u32x16::load_array_ref(simd, &block.balls);
-                        let near = squared.simd_le(1.0) & !balls.simd_eq(ball);
-                        balls.compress(near).store_slice(&mut buffer[kept..][..LANES]);
-                        kept += near.to_bitmask().count_ones() as usize;
+                        kept += block.sift(simd, &spans, [x, y, z], ball, &mut buffer[kept..]);
                         let Some(next) = block.next() else { break };
                         std::hint::cold_path();
                         lengthen(&mut found.buffer, kept + LANES * (cells + 1));
