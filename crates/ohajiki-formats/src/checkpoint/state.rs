@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ohajiki::{Anchor, Ball, Color, Measurements, State, Totals, Vector};
+use ohajiki::{Anchor, Ball, Color, Decimal, Measurements, State, Totals, Vector};
 use serde::{Deserialize, Serialize};
 
 use super::damaged;
@@ -42,7 +42,9 @@ impl Exact {
         for component in &mut vector.0 {
             let word = words.next()?;
             *component = match word.split_once('@') {
-                Some((value, own)) => T::parse(value, own.parse().ok()?)?,
+                Some((value, own)) => {
+                    T::parse(value, own.parse().ok().filter(|own| *own <= Decimal::MAX_DIGITS)?)?
+                }
                 None => T::parse(word, digits)?,
             };
         }
