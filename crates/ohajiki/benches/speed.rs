@@ -55,7 +55,7 @@ const WORKLOADS: &[Workload] = &[
     ("table-1000-digits", || timed(table::<Decimal>(1000), 2000)),
     ("spheres-400k-0.30", || gas::<3>(400_000, 0.30, 0.6)),
     ("one-big-ball", one_big_ball),
-    ("spheres-10m-0.49", || gas::<3>(10_061_824, 0.49, 0.06)),
+    ("spheres-10m-0.49", || gas::<3>(10_061_824, 0.49, 0.12)),
 ];
 const USUAL: usize = 21;
 

@@ -235,7 +235,7 @@ impl<T: Real> Calendar<T> {
     pub fn reset(&mut self, balls: usize) {
         if balls != self.pending.len() {
             self.pending = filled(Pending { due: T::infinity(), cause: cause::SHELL, made: 0 }, balls);
-            let room = 2 * self.wanted();
+            let room = self.room();
             (self.window, self.found, self.counts) = (large_vec(room), large_vec(room), large_vec(2 * room));
         }
         self.width = 0.0;
@@ -245,6 +245,11 @@ impl<T: Real> Calendar<T> {
     /// How many events a window should last for.
     fn wanted(&self) -> usize {
         self.pending.len() / BALLS_PER_EVENT + FEW
+    }
+
+    /// How many events a window has memory for.
+    fn room(&self) -> usize {
+        2 * self.wanted()
     }
 
     fn close_window(&mut self) {
@@ -261,7 +266,7 @@ impl<T: Real> Calendar<T> {
         self.width *= (self.wanted() as f64 / self.taken as f64).clamp(0.25, 4.0);
         self.taken = 0;
         let mut start = self.end.clone();
-        if !(start.is_finite() && self.collect(&start)) {
+        if !(start.is_finite() && self.collect(&start, self.room())) {
             let mut dues: Vec<f64> = self
                 .pending
                 .iter()
@@ -278,15 +283,16 @@ impl<T: Real> Calendar<T> {
                 dues.sort_unstable_by(f64::total_cmp);
                 self.width = dues.get(dues.len() / BALLS_PER_EVENT).map_or(0.0, |due| due - start.to_f64());
             }
-            self.collect(&start);
+            self.collect(&start, usize::MAX);
         }
         self.sort(start.to_f64());
         self.next_slice();
         Some(())
     }
 
-    /// Finds the events up to one width after `start`, and says whether there are any.
-    fn collect(&mut self, start: &T) -> bool {
+    /// Finds the events up to one width after `start`, and says whether they make a window. More than `most`
+    /// do not: the rate has leapt, as it does after a start on a lattice, and the width must be found anew.
+    fn collect(&mut self, start: &T, most: usize) -> bool {
         self.width = self.width.min(1e200);
         self.end = T::from_f64(self.width, 0) + start;
         self.found.clear();
@@ -298,6 +304,10 @@ impl<T: Real> Calendar<T> {
             while due != 0 {
                 self.found.push(self.event(64 * chunk + due.trailing_zeros() as usize));
                 due &= due - 1;
+            }
+            if self.found.len() > most {
+                self.width = 0.0;
+                return false;
             }
         }
         !self.found.is_empty()
