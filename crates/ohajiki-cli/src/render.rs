@@ -4,13 +4,14 @@ use std::io;
 use std::path::PathBuf;
 
 use ohajiki::signal::Ticks;
-use ohajiki_formats::{Error, Number, Plan, Run, check_outputs, write_whole};
+use ohajiki_formats::{Error, Number, Plan, Run, check_outputs, system_clock, write_whole};
 use ohajiki_render::{Format, Options, live};
+use ohajiki_run::Tour;
 
 use crate::options::SceneArgs;
 use crate::progress::{self, Watch};
 use crate::terminal;
-use crate::tour::{Tour, frame, survey};
+use crate::tour::{frame, survey};
 
 const MAX_FRAMES: f64 = 1e6;
 /// Balls on cloth that still move after this long are drawn no further, unless --until says so.
@@ -90,7 +91,7 @@ pub fn main(args: Args) -> Result<(), Error> {
     let (mut tour, options) = if format.is_still() {
         // Each stop looks at every ball, so a crowd gets fewer of them.
         let steps = if trails { (4_000_000 / run.ball_count().max(1)).clamp(1, 2000) } else { 1 };
-        (Tour::in_steps(run, steps, until)?.with_impacts(10_000), options)
+        (Tour::in_steps(run, steps, until, system_clock)?.with_impacts(10_000), options)
     } else {
         let view = survey(&run, until.clone(), |_| !progress::interrupted())?;
         let first = frame(&run, 0.0);
@@ -106,7 +107,7 @@ pub fn main(args: Args) -> Result<(), Error> {
         }
         let impacts = if format == Format::Html { 5000 } else { 0 };
         (
-            Tour::new(run, Ticks::frames(args.fps, speed)?, until).with_impacts(impacts),
+            Tour::new(run, Ticks::frames(args.fps, speed)?, until, system_clock).with_impacts(impacts),
             options.with_view(view).with_speed(speed),
         )
     };
@@ -134,7 +135,7 @@ pub fn main(args: Args) -> Result<(), Error> {
 
 /// The first half second at which all shots have been played and nothing moves.
 fn time_of_rest(run: &Run) -> Result<Number, Error> {
-    let mut tour = Tour::new(run.clone(), Ticks::every(0.5)?, LONGEST_GAME.into());
+    let mut tour = Tour::new(run.clone(), Ticks::every(0.5)?, LONGEST_GAME.into(), system_clock);
     while tour.advance(|_| !progress::interrupted())? && !tour.run.is_at_rest() {}
     Ok(tour.run.time())
 }

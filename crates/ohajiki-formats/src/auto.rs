@@ -1,15 +1,11 @@
 //! `--arithmetic auto`: the precision doubles until two runs agree.
 
 use ohajiki::{Decimal, Real};
+use ohajiki_run::{ExactBall, Observer, Progress, Run, Stopped};
+use ohajiki_scene::{Arithmetic, Document, Error, Number, Source};
 
-use crate::choice::Arithmetic;
-use crate::error::Error;
-use crate::number::Number;
-use crate::observer::{Observer, Pauses, Progress};
 use crate::plan::Plan;
-use crate::report::Stopped;
-use crate::run::{ExactBall, Run};
-use crate::source::Source;
+use crate::watch::Pauses;
 
 /// The precision at which the search gives up.
 const CAP: u32 = 10_000;
@@ -28,6 +24,17 @@ struct Trial {
     start: Run,
     /// A run can also fail for want of digits, as when rounding wedges a row of balls.
     end: Result<Run, Error>,
+}
+
+impl Plan {
+    /// Starts `source`. If its arithmetic is `auto`, trial runs to this plan's end first find the precision.
+    pub fn start(&self, source: &Source, observer: &mut dyn Observer) -> Result<Run, Error> {
+        let document = Document::parse(source)?;
+        match document.arithmetic()? {
+            Arithmetic::Auto => settle(source, self, observer).map(|pair| pair.coarse),
+            _ => Run::of(&document),
+        }
+    }
 }
 
 pub(crate) fn settle(source: &Source, plan: &Plan, observer: &mut dyn Observer) -> Result<Pair, Error> {
@@ -70,7 +77,7 @@ impl Trial {
         let start = Run::start(&source.clone().with_arithmetic(Arithmetic::Decimal(digits)))?;
         let (mut run, stage) = (start.clone(), format!("trying {digits} digits"));
         let mut staged =
-            Pauses(|progress: &Progress| observer.pause(&Progress { stage: &stage, ..*progress }));
+            Pauses(|progress: &Progress| observer.pause(&Progress::new(&stage, progress.fraction)));
         match plan.bare().drive(&mut run, &mut staged) {
             Ok(Stopped::Interrupt) => Err(Error::Interrupted),
             Ok(_) => Ok(Self { start, end: Ok(run) }),
@@ -118,7 +125,7 @@ fn size(vector: &[Number]) -> Decimal {
 
 /// The components of every position in a row, as if no ball had been wrapped into a periodic box.
 pub(crate) fn unwrapped(run: &Run) -> Vec<Decimal> {
-    let widths: Vec<_> = run.core.widths().iter().flatten().map(Number::to_decimal).collect();
+    let widths: Vec<_> = run.widths().iter().flatten().map(Number::to_decimal).collect();
     let mut all = Vec::new();
     for (ball, image) in run.exact_balls().zip(run.images()) {
         all.extend(ball.position.iter().enumerate().map(|(k, x)| match image[k] {

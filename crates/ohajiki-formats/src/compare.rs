@@ -3,19 +3,15 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use ohajiki::signal::Ticks;
-use ohajiki::{Budget, Decimal, Real, Stop};
+use ohajiki::{Budget, Decimal, Real};
+use ohajiki_run::{Driver, Observer, Run, Stopped};
+use ohajiki_scene::{Arithmetic, Error, Method, Number, Source};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::auto::{self, distances, unwrapped};
-use crate::choice::{Arithmetic, Method};
-use crate::error::Error;
-use crate::number::Number;
-use crate::observer::{self, Observer};
-use crate::plan::{self, Plan};
-use crate::run::Run;
-use crate::slicer::Slicer;
-use crate::source::Source;
+use crate::plan::Plan;
+use crate::watch::{system_clock, watched};
 
 /// The digits of the true run that are proved right, unless the tolerance needs more.
 const TRUE_DIGITS: u32 = 20;
@@ -95,7 +91,7 @@ pub struct Verdict {
 struct Contender {
     /// The run and the energies that it started with, unless it has failed.
     run: Option<(Run, Energies)>,
-    slicer: Slicer,
+    driver: Driver,
     verdict: Verdict,
 }
 
@@ -160,7 +156,7 @@ impl Comparison {
                 run.balls::<3>().map(|ball| ball.radius).filter(|&radius| radius > 0.0).reduce(f64::min);
             return Ok(least.unwrap_or_else(|| extent(run)) / 1e6);
         };
-        match plan::time(text, "--tolerance", run)?.to_f64() {
+        match run.option(text, "--tolerance")?.to_f64() {
             tolerance @ 1e-200..=1e200 => Ok(tolerance),
             _ => Err(Error::input("give a distance from 1e-200 to 1e200")
                 .in_file(format_args!("--tolerance {text}"))),
@@ -245,13 +241,13 @@ impl Race {
             / (1 + truth.ball_count() * truth.dimensions() * truth.arithmetic().digits() as usize);
         let reached = AtomicU64::new(0);
         let progress = || f64::from_bits(reached.load(Ordering::Relaxed)) / until.to_f64();
-        observer::watched(observer, "comparing", progress, |goes_on| {
-            let mut slicer = Slicer::new();
+        watched(observer, "comparing", progress, |goes_on| {
+            let mut driver = Driver::new(system_clock);
             let mut times = ticks.map(Number::from).take_while(|time| time <= until).enumerate();
             loop {
                 let mut steps = Vec::new();
                 for (number, time) in times.by_ref().take(ahead.clamp(1, self.stride.max(10) * 10)) {
-                    reach(truth, &mut slicer, &time, goes_on)?;
+                    reach(truth, &mut driver, &time, goes_on)?;
                     steps.push(Step { number, time, positions: unwrapped(truth) });
                 }
                 let Some(last) = steps.last() else { break };
@@ -262,7 +258,7 @@ impl Race {
                 })?;
                 reached.store(last.time.to_f64().to_bits(), Ordering::Relaxed);
             }
-            reach(truth, &mut slicer, until, goes_on)?;
+            reach(truth, &mut driver, until, goes_on)?;
             contenders.par_iter_mut().try_for_each(|contender| contender.reach(until, goes_on))
         })
     }
@@ -284,13 +280,11 @@ impl Race {
     }
 }
 
-fn reach(run: &mut Run, slicer: &mut Slicer, time: &Number, goes_on: &dyn Fn() -> bool) -> Result<(), Error> {
-    while goes_on() {
-        if slicer.advance(run, time, Budget::default())? == Stop::Until {
-            return Ok(());
-        }
+fn reach(run: &mut Run, driver: &mut Driver, time: &Number, goes_on: &dyn Fn() -> bool) -> Result<(), Error> {
+    match driver.reach(run, time, Budget::default(), |_| goes_on())? {
+        Stopped::Interrupt => Err(Error::Interrupted),
+        _ => Ok(()),
     }
-    Err(Error::Interrupted)
 }
 
 impl Contender {
@@ -305,7 +299,7 @@ impl Contender {
             error: None,
             curve: Vec::new(),
         };
-        let mut contender = Self { run: None, slicer: Slicer::new(), verdict };
+        let mut contender = Self { run: None, driver: Driver::new(system_clock), verdict };
         match run.map(|run| (energies(&run), run)) {
             Ok((before, run)) => contender.run = Some((run, before)),
             Err(error) => contender.retire(error)?,
@@ -315,7 +309,7 @@ impl Contender {
 
     fn reach(&mut self, time: &Number, goes_on: &dyn Fn() -> bool) -> Result<(), Error> {
         let Some((run, _)) = &mut self.run else { return Ok(()) };
-        reach(run, &mut self.slicer, time, goes_on).or_else(|error| self.retire(error))
+        reach(run, &mut self.driver, time, goes_on).or_else(|error| self.retire(error))
     }
 
     /// A run that fails is a verdict, and the others go on.

@@ -6,49 +6,34 @@
 
 mod auto;
 mod checkpoint;
-mod choice;
 mod compare;
-mod compress;
-mod error;
-mod examples;
-mod gsd;
-mod import;
+mod drive;
 mod log;
-mod measured;
-mod number;
-mod observer;
 mod output;
 mod plan;
-mod report;
 mod results;
-mod run;
+mod row;
 mod samples;
-mod scene;
-mod slicer;
-mod source;
-mod spelling;
 mod sweep;
+#[cfg(test)]
+mod tests;
+mod watch;
 
 pub use checkpoint::Checkpoint;
-pub use choice::{Arithmetic, Method};
 pub use compare::{Compared, Comparison, Verdict};
-pub use compress::Compressed;
-pub use error::{Error, InputError};
-pub use examples::{EXAMPLES, Example};
-pub use measured::{Curve, Measured};
-pub use number::Number;
-pub use observer::{Observer, Progress};
+#[doc(inline)]
+pub use ohajiki_run::{
+    Compressed, Curve, ExactBall, ExactCollision, Measured, Observer, Progress, Report, Run, Stopped,
+    with_balls,
+};
+#[doc(inline)]
+pub use ohajiki_scene::{Arithmetic, EXAMPLES, Error, Example, InputError, Method, Number, Source};
 pub use plan::Plan;
-pub use report::{Report, Stopped, with_balls};
-pub use run::{ExactBall, ExactCollision, Run};
-pub use source::Source;
-pub use sweep::{Row, Sweep};
+pub use row::Row;
+pub use sweep::Sweep;
 #[cfg(feature = "internal")]
 #[doc(hidden)]
 pub use {
     output::{check_outputs, is_standard_output, write_whole},
-    slicer::Slicer,
+    watch::system_clock,
 };
-
-/// The names of a vector's components.
-const AXES: [&str; 3] = ["x", "y", "z"];

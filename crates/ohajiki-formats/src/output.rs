@@ -7,9 +7,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use ohajiki_scene::Error;
 use same_file::Handle;
-
-use crate::error::Error;
 
 /// A longer chain of links is taken for a loop.
 const MAX_LINKS: usize = 40;
@@ -106,11 +105,4 @@ pub(crate) fn resolved(path: &Path) -> PathBuf {
 /// The extension of `path`, in lower case.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-/// What `write` writes.
-pub(crate) fn text_of(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> String {
-    let mut bytes = Vec::new();
-    write(&mut bytes).expect("writing to memory cannot fail");
-    String::from_utf8(bytes).expect("text was written")
 }

@@ -1,24 +1,15 @@
 //! What to do with a run: when to stop, and what to write on the way.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use ohajiki::Real;
 use ohajiki::signal::Ticks;
-use ohajiki::{Budget, Decimal, Real, Stop};
+use ohajiki_run::Run;
+use ohajiki_scene::{Error, Method, Number};
 use serde::{Deserialize, Serialize};
 
-use crate::choice::{Arithmetic, Method};
-use crate::error::Error;
-use crate::log::Logs;
-use crate::number::Number;
-use crate::observer::{Observer, Progress};
-use crate::report::Stopped;
-use crate::run::Run;
 use crate::samples::Samples;
-use crate::scene::Document;
-use crate::slicer::Slicer;
-use crate::source::Source;
-use crate::{auto, checkpoint, measured, output, results, scene};
 
 const MAX_TIME: f64 = 1e50;
 const MAX_STEPS: f64 = 1e12;
@@ -57,7 +48,7 @@ pub struct Plan {
     /// In place of `every`: this many samples for each factor of ten in time.
     pub per_decade: Option<u32>,
     /// The power of ten that `per_decade` starts at. It is chosen once, and kept when a run is resumed.
-    first_decade: Option<i32>,
+    pub(crate) first_decade: Option<i32>,
     /// A table of every collision.
     pub events: Option<PathBuf>,
     /// Every ball at each sample.
@@ -75,38 +66,6 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Starts `source`. If its arithmetic is `auto`, trial runs to this plan's end first find the precision.
-    pub fn start(&self, source: &Source, observer: &mut dyn Observer) -> Result<Run, Error> {
-        let document = Document::parse(source)?;
-        match document.arithmetic()? {
-            Arithmetic::Auto => auto::settle(source, self, observer).map(|pair| pair.coarse),
-            _ => Run::of(&document),
-        }
-    }
-
-    /// Advances `run` to this plan's end and writes its files. Logs that `run` wrote before are continued.
-    pub fn drive(&self, run: &mut Run, observer: &mut dyn Observer) -> Result<Stopped, Error> {
-        let until = self.end(run)?;
-        let plan = self.settled(run, &until)?;
-        let mut driver = Driver {
-            samples: plan.samples(run, &until)?,
-            interval: plan.interval()?,
-            logs: Logs::open(&plan, run)?,
-            plan: &plan,
-            until,
-        };
-        let outcome = driver.drive(run, observer);
-        let flushed = driver.logs.flush();
-        let stopped = outcome.and_then(|stopped| flushed.map(|()| stopped))?;
-        run.stopped_by = Some(stopped);
-        driver.commit(run)?;
-        if let Some(path) = &self.save {
-            output::write_whole(path, |out| run.write_scene(out))?;
-        }
-        self.results.iter().try_for_each(|folder| results::write(folder, run))?;
-        Ok(stopped)
-    }
-
     /// The files that it writes.
     pub fn outputs(&self) -> Vec<&Path> {
         let all = [&self.events, &self.trajectory, &self.series, &self.save, &self.checkpoint];
@@ -134,7 +93,7 @@ impl Plan {
     /// The time at which it stops `run`, which is infinite if only a count of collisions does.
     pub fn end(&self, run: &Run) -> Result<Number, Error> {
         let until = match (&self.until, run.duration()) {
-            (Some(until), _) => run.core.round(&time(until, "--until", run)?.into()),
+            (Some(until), _) => run.round(&run.option(until, "--until")?.into()),
             (None, Some(duration)) => duration,
             (None, None) => f64::INFINITY.into(),
         };
@@ -161,47 +120,14 @@ impl Plan {
         Ok(until)
     }
 
-    /// Checks this plan against `run`, starts its warm-up, and fills in the defaults that depend on `until`.
-    fn settled(&self, run: &mut Run, until: &Number) -> Result<Self, Error> {
-        let measures = measured::measures(&self.measure).map_err(|error| error.in_file("--measure"))?;
-        let results = self.results.as_deref().map(results::prepare).transpose()?.unwrap_or_default();
-        let outputs = self.outputs().into_iter().chain(results.iter().map(PathBuf::as_path));
-        output::check_outputs(&outputs.collect::<Vec<_>>(), &run.inputs)?;
-        if let Some(text) = &self.warm_up {
-            let start = run.core.round(&time(text, "--warm-up", run)?.into());
-            if start > *until && self.checkpoint.is_none() {
-                let message =
-                    format!("the run ends at time {until}, before its warm-up does: give a later --until");
-                return Err(Error::input(message).in_file(format_args!("--warm-up {text}")));
-            }
-            run.core.average_from(&start).map_err(|error| error.in_file(format_args!("--warm-up {text}")))?;
-        }
-        run.core.measure(&measures).map_err(|error| error.in_file("--measure"))?;
-        let mut plan = self.clone();
-        if self.per_decade.is_some() {
-            let last_decade = libm::log10(until.to_f64()).floor().clamp(-50.0, 0.0) as i32;
-            plan.first_decade.get_or_insert(last_decade - 3);
-        } else if self.every.is_none() && (self.trajectory.is_some() || self.series.is_some()) {
-            if !until.is_finite() {
-                return Err(Error::input(
-                    "how often should it be sampled? Give --every DT or --per-decade N",
-                ));
-            }
-            let until = until.to_decimal();
-            plan.every =
-                Some(if until.is_zero() { "1".into() } else { (until / Decimal::int(100)).to_string() });
-        }
-        Ok(plan)
-    }
-
-    fn samples(&self, run: &Run, until: &Number) -> Result<Option<Samples>, Error> {
+    pub(crate) fn samples(&self, run: &Run, until: &Number) -> Result<Option<Samples>, Error> {
         match (&self.every, self.per_decade) {
             (None, None) => Ok(None),
             (Some(_), Some(_)) => {
                 Err(Error::input("--per-decade takes the place of --every: give one of them"))
             }
             (Some(text), None) => {
-                let every = time(text, "--every", run)?;
+                let every = run.option(text, "--every")?;
                 let refuse = |message| Error::input(message).in_file(format_args!("--every {text}"));
                 let count = (until.to_f64() - run.time().to_f64()) / every.to_f64();
                 let ticks = Ticks::every(every).map_err(|_| refuse("give a time from 1e-50 to 1e50"))?;
@@ -224,92 +150,12 @@ impl Plan {
     }
 
     /// The time between checkpoints.
-    fn interval(&self) -> Result<Duration, Error> {
+    pub(crate) fn interval(&self) -> Result<Duration, Error> {
         let refuse = |message| Error::input(message).in_file("--checkpoint-every");
         if self.checkpoint_every.is_some() && self.checkpoint.is_none() {
             return Err(refuse("there is no file to write to: add --checkpoint FILE"));
         }
         Duration::try_from_secs_f64(self.checkpoint_every.unwrap_or(CHECKPOINT_SECONDS))
             .map_err(|_| refuse("give a count of seconds, 0 or more"))
-    }
-}
-
-/// The value of an option, with digits to spare, so that three times "1/3" rounds to 1 in `run`'s arithmetic.
-pub(crate) fn time(text: &str, option: &str, run: &Run) -> Result<Decimal, Error> {
-    let refuse =
-        |message: &str| Error::input(format!("this {message}")).in_file(format_args!("{option} {text}"));
-    let value: Decimal = scene::evaluate(text, run.arithmetic().digits() + 20, &|_| None)
-        .map_err(|fault| refuse(&fault.message(&[])))?;
-    if value < Decimal::zero() {
-        return Err(refuse("is negative: give 0 or more"));
-    }
-    Ok(value)
-}
-
-/// A plan at work.
-struct Driver<'a> {
-    plan: &'a Plan,
-    until: Number,
-    samples: Option<Samples>,
-    interval: Duration,
-    logs: Logs,
-}
-
-impl Driver<'_> {
-    fn drive(&mut self, run: &mut Run, observer: &mut dyn Observer) -> Result<Stopped, Error> {
-        let most = self.plan.max_collisions.unwrap_or(u64::MAX);
-        let budget = Budget::default()
-            .with_collisions(most)
-            .with_record(self.plan.events.is_some() || observer.wants_collisions());
-        let mut sample = self.next_sample(run);
-        let mut slicer = Slicer::new();
-        self.commit(run)?;
-        let mut committed = Instant::now();
-        loop {
-            let stop = slicer.advance(run, sample.as_ref().unwrap_or(&self.until), budget)?;
-            self.logs.collisions(run)?;
-            if observer.wants_collisions() {
-                observer.collisions(run)?;
-            }
-            match stop {
-                Stop::Collisions => return Ok(Stopped::MaxCollisions),
-                Stop::Until if sample.is_none() => return Ok(Stopped::Until),
-                Stop::Until => {
-                    self.logs.sample(run)?;
-                    observer.sample(run)?;
-                    run.written.last_sample = sample;
-                    // No collision is left to end the run, so its samples would go on for ever.
-                    if !self.until.is_finite() && run.is_at_rest() {
-                        return Ok(Stopped::Until);
-                    }
-                    sample = self.next_sample(run);
-                }
-                _ => {}
-            }
-            if !slicer.is_pause_due() {
-                continue;
-            }
-            self.logs.flush()?;
-            let fraction =
-                (run.time().to_f64() / self.until.to_f64()).max(run.collision_count() as f64 / most as f64);
-            if observer.pause(&Progress { stage: Progress::RUNNING, fraction: fraction.min(1.0) }).is_break()
-            {
-                return Ok(Stopped::Interrupt);
-            }
-            if self.plan.checkpoint.is_some() && committed.elapsed() >= self.interval {
-                self.commit(run)?;
-                committed = Instant::now();
-            }
-        }
-    }
-
-    fn next_sample(&mut self, run: &Run) -> Option<Number> {
-        self.samples.as_mut().map(|samples| samples.upcoming(run)).filter(|time| *time <= self.until)
-    }
-
-    /// The logs reach the disk first, so a checkpoint never counts on a row that a crash could lose.
-    fn commit(&mut self, run: &mut Run) -> Result<(), Error> {
-        self.logs.commit(run)?;
-        self.plan.checkpoint.iter().try_for_each(|path| checkpoint::write(path, run, self.plan))
     }
 }

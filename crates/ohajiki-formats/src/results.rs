@@ -3,14 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use ohajiki_render::{Axis, Plot, Series};
+use ohajiki_run::{Curve, Run};
+use ohajiki_scene::{Error, Number};
 
-use crate::error::Error;
 use crate::log::table::{Cell, Layout};
-use crate::measured::Curve;
-use crate::number::Number;
 use crate::output;
-use crate::run::Run;
-use crate::sweep::Row;
+use crate::row::Row;
 
 const CURVES: [&str; 4] = ["pressure", "msd", "rdf", "speeds"];
 

@@ -2,9 +2,8 @@
 
 use ohajiki::signal::Ticks;
 use ohajiki::{Decimal, Real};
-
-use crate::number::Number;
-use crate::run::Run;
+use ohajiki_run::Run;
+use ohajiki_scene::Number;
 
 /// Times in order, each rounded once to a run's arithmetic.
 pub(crate) enum Samples {
@@ -28,7 +27,7 @@ impl Samples {
                 let digits = run.arithmetic().digits().saturating_sub(2).max(1);
                 ticks.skip_to(&(now.to_decimal() * (Decimal::int(1) - Decimal::epsilon(digits))));
                 loop {
-                    let time = run.core.round(&ticks.upcoming().into());
+                    let time = run.round(&ticks.upcoming().into());
                     if !is_past(&time) {
                         return time;
                     }
@@ -39,7 +38,7 @@ impl Samples {
             Self::Decades { per_decade, next } => loop {
                 let (decade, step) = (next.div_euclid(*per_decade), next.rem_euclid(*per_decade));
                 let time = format!("{}e{decade}", libm::exp10(step as f64 / *per_decade as f64));
-                let time = run.core.round(&Decimal::parse(&time, 0).unwrap_or_else(Decimal::infinity).into());
+                let time = run.round(&Decimal::parse(&time, 0).unwrap_or_else(Decimal::infinity).into());
                 if !is_past(&time) {
                     return time;
                 }

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use ohajiki::{Budget, Stop};
-use ohajiki_formats::{Error, Run, Slicer};
+use ohajiki::Budget;
+use ohajiki_formats::{Error, Run, Stopped, system_clock};
 use ohajiki_render::{Frame, Options};
+use ohajiki_run::Driver;
 
 use crate::watch::Watch;
 
@@ -30,13 +31,12 @@ pub fn player(mut run: Run, until: f64, watch: &mut Watch) -> Result<String, Err
     let span = until - start;
     let count =
         if span > 0.0 { (BALL_FRAMES / run.ball_count().max(1)).min(30 * SECONDS as usize) } else { 0 };
-    let (mut frames, mut slicer) = (vec![frame(&run)], Slicer::new());
-    'film: for k in 1..=count {
+    let (mut frames, mut driver) = (vec![frame(&run)], Driver::new(system_clock));
+    for k in 1..=count {
         let time = (until - span * (count - k) as f64 / count as f64).into();
-        while run.time() < time && slicer.advance(&mut run, &time, Budget::default())? == Stop::Events {
-            if started.elapsed() > PATIENCE || !watch.goes_on("filming", 0.0) {
-                break 'film;
-            }
+        let goes_on = |_: &Run| started.elapsed() < PATIENCE && watch.goes_on("filming", 0.0);
+        if run.time() < time && driver.reach(&mut run, &time, Budget::default(), goes_on)? != Stopped::Until {
+            break;
         }
         frames.push(frame(&run));
     }

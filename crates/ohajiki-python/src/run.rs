@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use ohajiki::{Budget, Stop};
-use ohajiki_formats::{self as formats, Checkpoint, Error, with_balls};
+use ohajiki::Budget;
+use ohajiki_formats::{self as formats, Checkpoint, system_clock, with_balls};
+use ohajiki_run::Driver;
 use pyo3::prelude::*;
 
 use crate::columns::{Collisions, Column, Samples};
@@ -64,15 +65,14 @@ impl Run {
     /// Advances until a collision or a drop, or else to the time `until`.
     fn next_impact(&mut self, py: Python, until: &str) -> PyResult<Collisions> {
         watched(py, None, |watch| {
-            // One event at a time, since a dilute gas may be long between collisions and must stay stoppable.
+            // A drop into a pocket is not counted as a collision, so each event is looked at.
             let budget = Budget::default().with_record(true).with_events(1);
-            let (until, budget) =
-                (number(until)?.into(), budget.with_collisions(self.0.collision_count() + 1));
-            while self.0.advance(&until, budget)? == Stop::Events && self.0.collisions().len() == 0 {
-                if !watch.goes_on("running", 0.0) {
-                    return Err(Error::Interrupted);
-                }
-            }
+            let budget = budget.with_collisions(self.0.collision_count() + 1);
+            let mut has_moved = false;
+            Driver::new(system_clock).reach(&mut self.0, &number(until)?.into(), budget, |run| {
+                let is_found = std::mem::replace(&mut has_moved, true) && run.collisions().len() > 0;
+                !is_found && watch.goes_on("running", 0.0)
+            })?;
             let mut collisions = Collisions::default();
             collisions.add(&self.0);
             Ok(collisions)

@@ -18,15 +18,21 @@
 //! # Ok::<(), ohajiki_render::Error>(())
 //! ```
 
+// WebAssembly has no files or threads, so there this crate only feeds the player.
+#![cfg_attr(target_family = "wasm", allow(dead_code))]
+
 mod camera;
 mod error;
+#[cfg(not(target_family = "wasm"))]
 mod film;
 mod frame;
+#[cfg(not(target_family = "wasm"))]
 mod gif;
 #[cfg(feature = "internal")]
 #[doc(hidden)]
 pub mod live;
 mod look;
+#[cfg(not(target_family = "wasm"))]
 mod mp4;
 mod options;
 mod packet;
@@ -34,6 +40,7 @@ mod page;
 mod paint;
 mod picture;
 mod plot;
+#[cfg(not(target_family = "wasm"))]
 mod raster;
 mod sprite;
 mod stage;
@@ -45,6 +52,7 @@ mod trails;
 mod view;
 
 pub use error::Error;
+#[cfg(not(target_family = "wasm"))]
 pub use film::{Film, html, save, write};
 pub use frame::Frame;
 pub use options::{Format, Options};

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ohajiki::signal::Ticks;
-use ohajiki_formats::{Error, Example, Run, Source};
+use ohajiki_formats::{Error, Example, Run, Source, system_clock};
 use ohajiki_render::View;
 use ohajiki_render::live::{Feed, natural_speed};
+use ohajiki_run::Tour;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -16,7 +17,7 @@ use super::change::{Change, without_shots};
 use super::chapter::{self, Chapter, Choice};
 use super::request::{Reply, Request};
 use super::timeline::{Goal, Timeline};
-use crate::tour::{Tour, frame, survey};
+use crate::tour::{frame, survey};
 
 /// How long looking ahead may take, to fit the view or to predict a shot.
 const LOOK_AHEAD: Duration = Duration::from_millis(200);
@@ -193,7 +194,7 @@ fn predict(run: Run) -> Result<Vec<Track>, Error> {
         hit: None,
     };
     let mut tracks: Vec<_> = run.balls().enumerate().map(track).collect();
-    let mut tour = Tour::new(run, Ticks::every(0.04)?, 60.0.into()).with_impacts(1000);
+    let mut tour = Tour::new(run, Ticks::every(0.04)?, 60.0.into(), system_clock).with_impacts(1000);
     let started = Instant::now();
     while tour.advance(|run| !run.is_at_rest() && started.elapsed() < LOOK_AHEAD)? {
         let struck = tour.run.balls::<3>().filter(|ball| !ball.velocity.is_zero()).count() > 1;

@@ -4,8 +4,9 @@
 
 use std::time::{Duration, Instant};
 
-use ohajiki::{Budget, Stop};
-use ohajiki_formats::{Error, Number, Run, Slicer};
+use ohajiki::Budget;
+use ohajiki_formats::{Error, Number, Run, Stopped, system_clock};
+use ohajiki_run::Driver;
 
 use super::chapter::{Chapter, Moment};
 
@@ -42,15 +43,15 @@ pub struct Timeline {
     /// The work since a moment was last kept.
     work: Duration,
     /// For the run and for its ghost.
-    slicers: [Slicer; 2],
+    drivers: [Driver; 2],
 }
 
 impl Timeline {
     pub fn new(chapter: Chapter) -> Self {
         let now = chapter.keys[0].clone();
         let message = now.run.warning().map(String::from);
-        let slicers = [Slicer::new(), Slicer::new()];
-        Self { chapters: vec![chapter], index: 0, now, goal: None, message, work: Duration::ZERO, slicers }
+        let drivers = [Driver::new(system_clock), Driver::new(system_clock)];
+        Self { chapters: vec![chapter], index: 0, now, goal: None, message, work: Duration::ZERO, drivers }
     }
 
     pub fn chapter(&self) -> &Chapter {
@@ -123,7 +124,7 @@ impl Timeline {
                 self.goal = Some(goal);
                 break;
             }
-            self.pursue(goal)?;
+            self.pursue(goal, started + TURN)?;
         }
         let arrived = self.haunt(started + 4 * TURN) && self.goal.is_none();
         self.work += started.elapsed();
@@ -147,8 +148,8 @@ impl Timeline {
         .max(self.start())
     }
 
-    /// Takes one slice of the way, and sets the goal that is left.
-    fn pursue(&mut self, goal: Goal) -> Result<(), Error> {
+    /// Goes toward `goal` until the `deadline`, and sets the goal that is left.
+    fn pursue(&mut self, goal: Goal, deadline: Instant) -> Result<(), Error> {
         let (origin, counted) = (self.chapter().origin(), self.chapter().counted);
         let edit =
             self.chapters.get(self.index + 1).map(Chapter::origin).filter(|&edit| edit <= self.limit(goal));
@@ -160,21 +161,24 @@ impl Timeline {
         let until = Some(Number::from(time - origin))
             .filter(|until| *until > run.time())
             .unwrap_or_else(|| run.time());
-        let stop = self.slicers[0].advance(run, &until, Budget::default().with_collisions(count));
+        let stop = self.drivers[0]
+            .reach(run, &until, Budget::default().with_collisions(count), |_| Instant::now() <= deadline);
         self.now.time =
-            if let Ok(Stop::Until) = stop { time } else { time.min(origin + run.time().to_f64()) };
+            if let Ok(Stopped::Until) = stop { time } else { time.min(origin + run.time().to_f64()) };
         match (stop?, goal) {
-            (Stop::Collisions, _) => {}
-            (Stop::Until, _) if edit.is_some() => {
+            (Stopped::MaxCollisions, _) => {}
+            (Stopped::Until, _) if edit.is_some() => {
                 self.restore(|key, _| key.time <= time);
                 self.goal = Some(goal);
             }
-            (Stop::Until, Goal::Time(_)) => {}
-            (Stop::Until, Goal::ImpactBefore(back)) if self.collisions() > self.chapters[0].counted => {
+            (Stopped::Until, Goal::Time(_)) => {}
+            (Stopped::Until, Goal::ImpactBefore(back)) if self.collisions() > self.chapters[0].counted => {
                 self.aim(Goal::Impact { count: self.collisions(), horizon: back, back });
             }
-            (Stop::Until, Goal::ImpactBefore(back)) => self.give_up(back, "There is no earlier collision."),
-            (Stop::Until, Goal::Impact { back, .. }) => {
+            (Stopped::Until, Goal::ImpactBefore(back)) => {
+                self.give_up(back, "There is no earlier collision.")
+            }
+            (Stopped::Until, Goal::Impact { back, .. }) => {
                 self.give_up(back, "No further collision is in sight.")
             }
             _ => self.goal = Some(goal),
@@ -190,11 +194,9 @@ impl Timeline {
     /// Brings the ghost up to now, and says whether that was done by the `deadline`.
     fn haunt(&mut self, deadline: Instant) -> bool {
         let until = self.now.run.time();
-        while let Some(ghost) = self.now.ghost.as_mut().filter(|ghost| ghost.time() < until) {
-            match self.slicers[1].advance(ghost, &until, Budget::default()) {
-                Ok(Stop::Until) => break,
-                Ok(_) if Instant::now() > deadline => return false,
-                Ok(_) => {}
+        if let Some(ghost) = self.now.ghost.as_mut().filter(|ghost| ghost.time() < until) {
+            match self.drivers[1].reach(ghost, &until, Budget::default(), |_| Instant::now() <= deadline) {
+                Ok(stopped) => return stopped == Stopped::Until,
                 Err(error) => {
                     (self.now.ghost, self.message) = (None, Some(format!("The true run ends here: {error}")))
                 }
@@ -218,7 +220,7 @@ impl Timeline {
     fn restore(&mut self, fits: impl Fn(&Moment, u64) -> bool) {
         let (index, key) = self.last_key(fits);
         (self.index, self.now, self.work) = (index, key.clone(), Duration::ZERO);
-        self.slicers = [Slicer::new(), Slicer::new()];
+        self.drivers = [Driver::new(system_clock), Driver::new(system_clock)];
     }
 
     /// Keeps within the memory: the oldest edits become final, and moments grow sparse with distance from now.

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use ohajiki_scene::Error;
+
 use super::Mark;
-use crate::error::Error;
 use crate::output;
 
 /// How many bytes are gathered before they are written.

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use ohajiki::{Ball, Vector};
+use ohajiki_run::Run;
+use ohajiki_scene::Error;
+use ohajiki_scene::gsd::{self, code};
 
+use super::gsd::{Array, GsdWriter};
 use super::{Log, Mark};
-use crate::error::Error;
-use crate::gsd::{self, Array, GsdWriter, code};
-use crate::run::Run;
 
 const NAMES: [&str; 14] = [
     "configuration/step",

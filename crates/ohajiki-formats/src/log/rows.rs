@@ -3,15 +3,12 @@
 use std::path::Path;
 
 use ohajiki::Other;
+use ohajiki_run::{ExactCollision, Run, StoredTotals};
+use ohajiki_scene::{AXES, Error, Number};
 
 use super::file::LogFile;
 use super::table::{Cell, Layout};
 use super::{Kind, Log, Mark};
-use crate::AXES;
-use crate::checkpoint::StoredTotals;
-use crate::error::Error;
-use crate::number::Number;
-use crate::run::{ExactCollision, Run};
 
 const SIDES: [&str; 6] = ["x-min", "x-max", "y-min", "y-max", "z-min", "z-max"];
 
@@ -62,8 +59,8 @@ impl Rows {
     }
 
     fn series(&mut self, run: &Run) -> Result<(), Error> {
-        let now = run.core.totals();
-        let report = run.core.report(&run.defaults, Some(self.totals.as_ref().unwrap_or(&now)));
+        let now = run.totals();
+        let report = run.report_since(self.totals.as_ref().unwrap_or(&now));
         self.totals = Some(now);
         self.row([
             Cell::Number(&report.time),

@@ -3,10 +3,9 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use ohajiki_scene::{Error, Number};
 use serde::Serialize;
 
-use crate::error::Error;
-use crate::number::Number;
 use crate::output;
 
 /// One value in a row.

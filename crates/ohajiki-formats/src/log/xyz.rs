@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use ohajiki_run::{ExactBall, Run};
+use ohajiki_scene::{Error, Number};
+
 use super::file::LogFile;
 use super::{Log, Mark};
-use crate::error::Error;
-use crate::number::Number;
-use crate::run::{ExactBall, Run};
 
 /// `map_shift` is what OVITO calls the periodic image.
 const COLUMNS: &str = "species:S:1:pos:R:3:velo:R:3:radius:R:1:masses:R:1:momenta:R:3:map_shift:I:3";
@@ -35,7 +35,7 @@ fn frame(out: &mut impl Write, run: &Run) -> io::Result<()> {
     let (dimensions, named) = (run.dimensions(), run.balls::<2>().any(|ball| ball.name.is_some()));
     let bounds = run.setting::<3>().bounds;
     writeln!(out, "{}", run.ball_count())?;
-    if let Some((bounds, widths)) = bounds.as_ref().zip(run.core.widths()) {
+    if let Some((bounds, widths)) = bounds.as_ref().zip(run.widths()) {
         let depth = widths.get(2).cloned().unwrap_or(0.0.into());
         write!(out, "Lattice=\"{} 0 0 0 {} 0 0 0 {depth}\" ", widths[0], widths[1])?;
         write!(out, "Origin=\"{}\" ", spaced(&bounds.min.0.map(Number::from)))?;

@@ -5,11 +5,11 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use ohajiki_scene::Error;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::Row;
-use crate::error::Error;
+use crate::row::Row;
 
 /// One line of the file.
 #[derive(Serialize, Deserialize)]

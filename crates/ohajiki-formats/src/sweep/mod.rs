@@ -1,24 +1,22 @@
 //! A grid of runs, into one table.
 
 mod journal;
-mod row;
 
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-pub use row::Row;
+use ohajiki_run::{Observer, Progress, Stopped};
+use ohajiki_scene::{Document, Error, Source};
 
 use crate::checkpoint::Checkpoint;
-use crate::error::Error;
+use crate::drive::RUNNING;
 use crate::log::table;
-use crate::observer::{self, Observer, Pauses, Progress};
 use crate::output;
 use crate::plan::Plan;
-use crate::report::Stopped;
-use crate::scene::Document;
-use crate::source::Source;
+use crate::row::Row;
+use crate::watch::{Pauses, watched};
 use journal::Journal;
 
 const MAX_POINTS: usize = 1_000_000;
@@ -157,7 +155,7 @@ impl Sweep {
                     let mut pauses = Pauses(|progress: &Progress| {
                         reach((progress.fraction * PARTS as f64) as usize);
                         // By a run's first pause, its checkpoint is this sweep's and no earlier one's.
-                        if progress.stage == Progress::RUNNING {
+                        if progress.stage == RUNNING {
                             journal.begin(point);
                         }
                         if goes_on() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -169,7 +167,7 @@ impl Sweep {
             }
         };
         let fraction = || parts.load(Ordering::Relaxed) as f64 / (count * PARTS) as f64;
-        observer::watched(observer, &format!("{count} points"), fraction, |goes_on| {
+        watched(observer, &format!("{count} points"), fraction, |goes_on| {
             // If the system has no more threads to give, those that started do the work.
             thread::scope(|scope| {
                 let _ = (1..jobs)
@@ -227,8 +225,7 @@ impl Sweep {
     /// Differs between sweeps that could give different rows.
     fn fingerprint(&self) -> Result<u32, Error> {
         let mut sum = crc32fast::Hasher::new();
-        let overrides: Vec<_> =
-            self.source.overrides.iter().map(|change| (&change.key, &change.value)).collect();
+        let overrides = self.source.overrides();
         let imported = Document::parse(&self.source)?.imported_path().and_then(|path| path.metadata().ok());
         let imported = imported.map(|file| (file.len(), file.modified().ok()));
         sum.update(self.source.text().as_bytes());

@@ -1,0 +1,133 @@
+//! One point of a sweep, as a row of its table.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::path::Path;
+
+use ohajiki_run::Run;
+use ohajiki_scene::{AXES, Error};
+use serde::{Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::log::table::{Cell, Layout};
+
+/// The varied values of one point, followed by the single numbers and words of its report, or by `error`.
+///
+/// It is serialised as a JSON object, with every digit.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub(crate) cells: Vec<(String, Box<RawValue>)>,
+    exit_status: u8,
+}
+
+impl Row {
+    pub(crate) fn new(cells: Vec<(String, Box<RawValue>)>) -> Self {
+        Self { cells, exit_status: 0 }
+    }
+
+    fn of_values(values: &[(&str, &str)]) -> Self {
+        let cell = |&(key, text): &(&str, &str)| {
+            let is_plain = serde_json::from_str(text)
+                .is_ok_and(|value: serde_json::Value| !value.is_null() && is_single(text));
+            let plain = is_plain.then(|| RawValue::from_string(text.into()).ok()).flatten();
+            let number =
+                || text.parse().ok().filter(|number: &f64| number.is_finite()).map(|number| json(&number));
+            (key.into(), plain.or_else(number).unwrap_or_else(|| json(&text)))
+        };
+        Self::new(values.iter().map(cell).collect())
+    }
+
+    pub(crate) fn of_run(values: &[(&str, &str)], run: &Run) -> Self {
+        let mut row = Self::of_values(values);
+        let report = run.report();
+        // The map of raw values keeps the digits, and the map of parsed ones keeps the order.
+        let text = json(&report);
+        let mut raw: HashMap<String, Box<RawValue>> = serde_json::from_str(text.get()).unwrap_or_default();
+        let parsed = serde_json::to_value(&report).unwrap_or_default();
+        for key in parsed.as_object().into_iter().flat_map(serde_json::Map::keys) {
+            match raw.remove(key) {
+                _ if key == "momentum" => {
+                    row.cells.extend(
+                        AXES.iter()
+                            .zip(&report.momentum)
+                            .map(|(axis, p)| (format!("momentum_{axis}"), json(p))),
+                    );
+                }
+                Some(value) if is_single(value.get()) && row.get(key).is_none() => {
+                    row.cells.push((key.clone(), value))
+                }
+                _ => {}
+            }
+        }
+        row.cells.extend(run.warning().map(|warning| ("warning".into(), json(&warning))));
+        row
+    }
+
+    pub(crate) fn of_error(values: &[(&str, &str)], error: &Error) -> Self {
+        let mut row = Self { exit_status: error.exit_status(), ..Self::of_values(values) };
+        row.cells.push(("error".into(), json(&error.to_string().lines().next())));
+        row
+    }
+
+    /// The value in `column`, as JSON.
+    pub fn get(&self, column: &str) -> Option<&str> {
+        self.cell(column).map(RawValue::get)
+    }
+
+    fn cell(&self, column: &str) -> Option<&RawValue> {
+        self.cells.iter().find(|cell| cell.0 == column).map(|cell| &*cell.1)
+    }
+
+    /// Why the point failed.
+    pub fn error(&self) -> Option<String> {
+        serde_json::from_str(self.get("error")?).ok()
+    }
+
+    /// What `ohajiki run` would have exited with at this point.
+    pub fn exit_status(&self) -> u8 {
+        self.exit_status
+    }
+
+    /// Writes `rows` as the table that the extension of `path` names: CSV, TSV or JSON Lines.
+    pub fn write_table(rows: &[Self], path: &Path, out: &mut dyn Write) -> io::Result<()> {
+        // A column that only a later row has goes in after its neighbour in that row.
+        let mut columns: Vec<String> = Vec::new();
+        for row in rows {
+            let mut after = 0;
+            for (key, _) in row.cells.iter().filter(|cell| cell.0 != "error") {
+                after = 1 + columns.iter().position(|column| column == key).unwrap_or_else(|| {
+                    columns.insert(after, key.clone());
+                    after
+                });
+            }
+        }
+        columns.push("error".into());
+        let layout = Layout::new(path, columns.clone());
+        layout.header(out)?;
+        rows.iter().try_for_each(|row| {
+            let cells: Vec<_> = columns.iter().map(|column| row.cell(column)).collect();
+            let texts: Vec<Option<String>> =
+                cells.iter().map(|cell| serde_json::from_str((*cell)?.get()).ok()).collect();
+            let cells = cells.iter().zip(&texts).map(|pair| match pair {
+                (_, Some(text)) => Cell::Text(text),
+                (cell, None) => cell.map_or(Cell::Empty, Cell::Literal),
+            });
+            layout.row(&mut *out, cells)
+        })
+    }
+}
+
+impl Serialize for Row {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.cells.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+/// Whether some JSON is neither a list nor an object.
+fn is_single(json: &str) -> bool {
+    !json.starts_with(['[', '{'])
+}
+
+fn json(value: &impl Serialize) -> Box<RawValue> {
+    to_raw_value(value).expect("numbers, words and reports are all JSON")
+}

@@ -1,0 +1,245 @@
+//! The traits that hide a run's number type and dimension.
+
+use std::io::{self, Write};
+
+use ohajiki::{
+    Ball, Budget, Command, Compression, CompressionTarget, Decimal, Measure, Measurements, Scene, Stop,
+};
+use ohajiki_scene::{Defaults, Error, Method, Number, Scalar};
+
+use crate::convert::Convert;
+use crate::engine::{Averaging, Core, Engine, Items, either};
+use crate::measured::Measured;
+use crate::records::{ExactBall, ExactCollision, components};
+use crate::report::Report;
+use crate::stored::{Stored, StoredTotals};
+
+/// What [`Run`](crate::Run) needs of a [`Core`]. Vectors of `f64` have three components here.
+pub(crate) trait Erased: Send + Sync {
+    fn boxed(&self) -> Box<dyn Erased>;
+    fn advance(&mut self, until: &Number, budget: Budget) -> Result<Stop, ohajiki::Error>;
+    fn apply(&mut self, command: Command<Decimal, 3>) -> Result<(), Error>;
+    fn average_from(&mut self, time: &Number) -> Result<(), Error>;
+    /// Measures these too, from now or from the end of the warm-up.
+    fn measure(&mut self, measures: &[Measure]) -> Result<(), Error>;
+    fn collisions(&self) -> Items<'_, ExactCollision>;
+    fn round(&self, number: &Number) -> Number;
+    fn time(&self) -> Number;
+    fn dimensions(&self) -> usize;
+    fn warning(&self) -> Option<&str>;
+    fn collision_count(&self) -> u64;
+    fn is_at_rest(&self) -> bool;
+    fn setting(&self) -> Scene<f64, 3>;
+    fn widths(&self) -> Option<Vec<Number>>;
+    fn balls(&self) -> Items<'_, Ball<f64, 3>>;
+    fn exact_balls(&self) -> Items<'_, ExactBall>;
+    fn images(&self) -> Items<'_, [i32; 3]>;
+    fn totals(&self) -> StoredTotals;
+    /// The averages are those since `earlier`, or else since the warm-up.
+    fn report(&self, defaults: &Defaults, earlier: Option<&StoredTotals>) -> Report;
+    fn write_scene(&self, out: &mut dyn Write, defaults: &Defaults) -> io::Result<()>;
+    fn stored(&self, defaults: &Defaults) -> Stored<'_>;
+    /// Starts to grow a copy of the balls to `packing`, or else until they jam.
+    fn compression(&self, packing: Option<&Number>, rate: &Number) -> Result<Box<dyn Growth>, Error>;
+}
+
+/// What a [`Run`](crate::Run) needs of a [`Compression`].
+pub(crate) trait Growth {
+    /// Grows the balls a little, and says whether the target is reached.
+    fn step(&mut self) -> Result<bool, Error>;
+    fn packing(&self) -> f64;
+    /// A run that starts from the grown balls, and its report with the growth's time and counts.
+    fn finish(&self, defaults: &Defaults) -> Result<(Box<dyn Erased>, Report), Error>;
+}
+
+impl<T: Scalar, const D: usize> Erased for Core<T, D> {
+    fn boxed(&self) -> Box<dyn Erased> {
+        Box::new(self.clone())
+    }
+
+    fn advance(&mut self, until: &Number, budget: Budget) -> Result<Stop, ohajiki::Error> {
+        let until = self.own(until);
+        self.recorded.clear();
+        loop {
+            // A run without an end stops at its last event, and looks must not carry it further.
+            let due = self.due().filter(|due| *due <= until && (until.is_finite() || !self.is_at_rest()));
+            let target = due.as_ref().unwrap_or(&until);
+            let stop = either!(&mut self.engine, engine => engine.advance(target.clone(), budget))?;
+            self.recorded.extend_from_slice(either!(&self.engine, engine => engine.recorded()));
+            let Some(due) = due.filter(|_| stop == Stop::Until) else { return Ok(stop) };
+            self.look()?;
+            // Each turn of this loop would get a whole new budget, so a limited call ends here.
+            if due < until && budget.events < u64::MAX {
+                return Ok(Stop::Events);
+            }
+        }
+    }
+
+    fn apply(&mut self, command: Command<Decimal, 3>) -> Result<(), Error> {
+        let command = Convert(|value: &Decimal| self.own(&value.erased())).command(command);
+        match &mut self.engine {
+            Engine::Events(simulation) => Ok(simulation.apply(command)?),
+            Engine::Steps(_) => Err(Error::input("a fixed-step run takes no commands: use the event method")),
+        }
+    }
+
+    fn average_from(&mut self, time: &Number) -> Result<(), Error> {
+        let (time, now) = (self.own(time), self.engine.time());
+        match &self.averaging {
+            Averaging::Since(totals) if totals.time == time => {}
+            _ if time < now => {
+                return Err(Error::input(format!(
+                    "the run is at time {now}, so averages cannot start at {time}"
+                )));
+            }
+            _ => (self.averaging, self.measurements) = (Averaging::Waiting(time), Measurements::default()),
+        }
+        Ok(())
+    }
+
+    fn measure(&mut self, measures: &[Measure]) -> Result<(), Error> {
+        let new: Vec<_> =
+            measures.iter().copied().filter(|measure| !self.measures.contains(measure)).collect();
+        if !new.is_empty() {
+            // In a warm-up this is only a trial, which finds a fault now and not at its end.
+            let mut trial = Measurements::default();
+            let is_waiting = matches!(self.averaging, Averaging::Waiting(_));
+            let measurements = if is_waiting { &mut trial } else { &mut self.measurements };
+            either!(&self.engine, engine => measurements.add(&**engine, &new))?;
+            self.measures.extend(new);
+        }
+        Ok(())
+    }
+
+    fn collisions(&self) -> Items<'_, ExactCollision> {
+        Box::new(self.recorded.iter().map(ExactCollision::of))
+    }
+
+    fn round(&self, number: &Number) -> Number {
+        self.own(number).into()
+    }
+
+    fn time(&self) -> Number {
+        self.engine.time().into()
+    }
+
+    fn dimensions(&self) -> usize {
+        D
+    }
+
+    fn warning(&self) -> Option<&str> {
+        either!(&self.engine, engine => engine.overlap()).map(|overlap| &*overlap.message)
+    }
+
+    fn collision_count(&self) -> u64 {
+        either!(&self.engine, engine => engine.collision_count())
+    }
+
+    fn is_at_rest(&self) -> bool {
+        either!(&self.engine, engine => engine.is_at_rest())
+    }
+
+    fn setting(&self) -> Scene<f64, 3> {
+        Convert(T::to_f64).setting(self.engine.setting())
+    }
+
+    fn widths(&self) -> Option<Vec<Number>> {
+        self.engine.setting().bounds.as_ref().map(|bounds| components(&bounds.widths()))
+    }
+
+    fn balls(&self) -> Items<'_, Ball<f64, 3>> {
+        Box::new(self.engine.balls().map(|ball| Convert(T::to_f64).ball(ball)))
+    }
+
+    fn exact_balls(&self) -> Items<'_, ExactBall> {
+        Box::new(self.engine.balls().map(|ball| ExactBall::of(ball, self.engine.setting())))
+    }
+
+    fn images(&self) -> Items<'_, [i32; 3]> {
+        let padded = |image: [i32; D]| std::array::from_fn(|k| image.get(k).copied().unwrap_or(0));
+        either!(&self.engine, engine => Box::new(engine.images().map(padded)))
+    }
+
+    fn totals(&self) -> StoredTotals {
+        StoredTotals::of(&self.engine.totals(), self.engine.digits())
+    }
+
+    fn report(&self, defaults: &Defaults, earlier: Option<&StoredTotals>) -> Report {
+        let (summary, totals) = (either!(&self.engine, engine => engine.summary()), self.engine.totals());
+        let measured = match earlier {
+            None => Measured::of(either!(&self.engine, engine => self.measurements.findings(&**engine))),
+            Some(_) => Measured::default(),
+        };
+        let earlier = match (earlier, &self.averaging) {
+            (Some(earlier), _) => earlier.read(self.engine.digits()),
+            (None, Averaging::Since(totals)) => Some(totals.clone()),
+            (None, Averaging::Waiting(_)) => None,
+        };
+        let bounds = self.engine.setting().bounds.as_ref();
+        let averages = earlier.and_then(|earlier| totals.averages_since(&earlier, summary.count, bounds));
+        let (pressure, factor, free_time) = averages.map_or((None, None, None), |averages| {
+            (averages.pressure, averages.compressibility_factor, averages.mean_free_time)
+        });
+        Report {
+            version: env!("CARGO_PKG_VERSION"),
+            method: defaults.method,
+            arithmetic: defaults.arithmetic,
+            time: self.time(),
+            stopped_by: None,
+            ball_collisions: totals.ball_collisions,
+            wall_collisions: totals.wall_collisions,
+            kinetic_energy: summary.kinetic_energy.into(),
+            potential_energy: summary.potential_energy.into(),
+            momentum: components(&summary.momentum),
+            temperature: summary.temperature.map(T::into),
+            packing: summary.packing.map(T::into),
+            pressure: pressure.map(T::into),
+            compressibility_factor: factor.map(T::into),
+            mean_free_time: free_time.map(T::into),
+            approximations: totals.approximations,
+            measured,
+        }
+    }
+
+    fn write_scene(&self, out: &mut dyn Write, defaults: &Defaults) -> io::Result<()> {
+        ohajiki_scene::write(out, self.engine.setting(), defaults, self.engine.balls())
+    }
+
+    fn stored(&self, defaults: &Defaults) -> Stored<'_> {
+        Stored::of(self, defaults)
+    }
+
+    fn compression(&self, packing: Option<&Number>, rate: &Number) -> Result<Box<dyn Growth>, Error> {
+        let target =
+            packing.map_or(CompressionTarget::Jam, |packing| CompressionTarget::Packing(self.own(packing)));
+        Ok(Box::new(Compression::new(
+            either!(&self.engine, engine => engine.scene()),
+            target,
+            self.own(rate),
+        )?))
+    }
+}
+
+impl<T: Scalar, const D: usize> Growth for Compression<T, D> {
+    fn step(&mut self) -> Result<bool, Error> {
+        Ok(Compression::step(self)?)
+    }
+
+    fn packing(&self) -> f64 {
+        Compression::packing(self).to_f64()
+    }
+
+    fn finish(&self, defaults: &Defaults) -> Result<(Box<dyn Erased>, Report), Error> {
+        let dt = T::of(&defaults.dt, defaults.arithmetic.digits());
+        let (core, totals) = (Core::new(Engine::new(self.scene(), Method::Event, dt)?), self.totals());
+        let report = Report {
+            time: totals.time.into(),
+            ball_collisions: totals.ball_collisions,
+            wall_collisions: totals.wall_collisions,
+            approximations: totals.approximations,
+            compressibility_factor: self.compressibility_factor().map(T::into),
+            ..core.report(defaults, None)
+        };
+        Ok((Box::new(core), report))
+    }
+}

@@ -1,0 +1,126 @@
+//! A run in one number type and dimension: its engine, and what is being measured of it.
+
+use ohajiki::{
+    Ball, Collision, Measure, Measurements, Scene, Simulation, State, StepMethod, Stepper, Totals,
+};
+use ohajiki_scene::{Method, Number, Scalar};
+
+#[derive(Clone)]
+pub(crate) enum Engine<T: Scalar, const D: usize> {
+    Events(Box<Simulation<T, D>>),
+    Steps(Box<Stepper<T, D>>),
+}
+
+/// Calls a method that both engines have.
+macro_rules! either {
+    ($engine:expr, $name:ident => $call:expr) => {
+        match $engine {
+            Engine::Events($name) => $call,
+            Engine::Steps($name) => $call,
+        }
+    };
+}
+pub(crate) use either;
+
+fn step_method(method: Method) -> Option<StepMethod> {
+    match method {
+        Method::Stepped => Some(StepMethod::Stepped),
+        Method::Lookahead => Some(StepMethod::Lookahead),
+        _ => None,
+    }
+}
+
+impl<T: Scalar, const D: usize> Engine<T, D> {
+    pub fn new(scene: Scene<T, D>, method: Method, dt: T) -> Result<Self, ohajiki::Error> {
+        Ok(match step_method(method) {
+            None => Self::Events(Simulation::new(scene)?.into()),
+            Some(method) => Self::Steps(Stepper::new(scene, method, dt)?.into()),
+        })
+    }
+
+    pub fn restore(state: State<T, D>, method: Method, dt: T) -> Result<Self, ohajiki::Error> {
+        Ok(match step_method(method) {
+            None => Self::Events(Simulation::restore(state)?.into()),
+            Some(method) => Self::Steps(Stepper::restore(state, method, dt)?.into()),
+        })
+    }
+
+    pub fn state(&self) -> State<T, D> {
+        either!(self, engine => engine.state())
+    }
+
+    pub fn digits(&self) -> u32 {
+        either!(self, engine => engine.digits())
+    }
+
+    pub fn time(&self) -> T {
+        either!(self, engine => engine.time())
+    }
+
+    pub fn setting(&self) -> &Scene<T, D> {
+        either!(self, engine => engine.setting())
+    }
+
+    pub fn totals(&self) -> Totals<T> {
+        either!(self, engine => engine.totals())
+    }
+
+    pub fn balls(&self) -> Items<'_, Ball<T, D>> {
+        either!(self, engine => Box::new(engine.balls()))
+    }
+}
+
+/// Where a run's averages start.
+#[derive(Clone)]
+pub(crate) enum Averaging<T> {
+    /// At this time, which is still to come.
+    Waiting(T),
+    /// At these totals.
+    Since(Totals<T>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Core<T: Scalar, const D: usize> {
+    pub engine: Engine<T, D>,
+    pub averaging: Averaging<T>,
+    /// What is to be measured from then on, and how far that has come.
+    pub measures: Vec<Measure>,
+    pub measurements: Measurements,
+    pub recorded: Vec<Collision<T, D>>,
+}
+
+impl<T: Scalar, const D: usize> Core<T, D> {
+    pub fn new(engine: Engine<T, D>) -> Self {
+        let averaging = Averaging::Since(engine.totals());
+        let measurements =
+            either!(&engine, engine => Measurements::start(&**engine, &[])).unwrap_or_default();
+        Self { averaging, measures: Vec::new(), measurements, engine, recorded: Vec::new() }
+    }
+
+    pub fn own(&self, number: &Number) -> T {
+        T::of(number, self.engine.digits())
+    }
+
+    /// The next time at which the run has to be looked at, whoever drives it.
+    pub fn due(&self) -> Option<T> {
+        match &self.averaging {
+            Averaging::Waiting(time) => Some(time.clone()),
+            // Few digits can round the time into the past.
+            Averaging::Since(_) => Some(self.own(&self.measurements.next_time().into()))
+                .filter(T::is_finite)
+                .map(|time| time.greater(self.engine.time())),
+        }
+    }
+
+    /// Does what was [`due`](Self::due).
+    pub fn look(&mut self) -> Result<(), ohajiki::Error> {
+        if let Averaging::Waiting(_) = self.averaging {
+            self.averaging = Averaging::Since(self.engine.totals());
+            return either!(&self.engine, engine => self.measurements.add(&**engine, &self.measures));
+        }
+        either!(&self.engine, engine => self.measurements.observe(&**engine));
+        Ok(())
+    }
+}
+
+pub(crate) type Items<'a, T> = Box<dyn ExactSizeIterator<Item = T> + 'a>;

@@ -1,0 +1,70 @@
+//! What a run has come to.
+
+use ohajiki_scene::{Arithmetic, Method, Number};
+use serde::Serialize;
+
+use crate::measured::Measured;
+
+/// Why a run, or a growth, stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Stopped {
+    /// It reached its time.
+    Until,
+    /// It reached its count of collisions.
+    MaxCollisions,
+    /// Its observer asked it to stop.
+    Interrupt,
+    /// Growing balls reached their packing.
+    Packing,
+    /// Growing balls jammed.
+    Jam,
+}
+
+/// The totals and averages of a run. Serialised, it leaves out the keys that do not apply.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The release that made it.
+    pub version: &'static str,
+    /// The method.
+    pub method: Method,
+    /// The arithmetic that was used.
+    pub arithmetic: Arithmetic,
+    /// The time on the scene's clock.
+    pub time: Number,
+    /// Why it stopped there, if a plan drove it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped_by: Option<Stopped>,
+    /// Collisions between balls.
+    pub ball_collisions: u64,
+    /// Collisions with fixed shapes of any kind.
+    pub wall_collisions: u64,
+    /// The kinetic energy of the balls of finite mass.
+    pub kinetic_energy: Number,
+    /// Their energy in the field of gravity.
+    pub potential_energy: Number,
+    /// Their momentum.
+    pub momentum: Vec<Number>,
+    /// Twice their kinetic energy per degree of freedom.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub temperature: Option<Number>,
+    /// The part of the box that the balls fill.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub packing: Option<Number>,
+    /// The mean pressure since the warm-up, in a box.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pressure: Option<Number>,
+    /// PV/NkT, over the same time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compressibility_factor: Option<Number>,
+    /// The mean time between one ball's collisions with others, over the same time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean_free_time: Option<Number>,
+    /// How often a collapse was cut short or a rebound was raised.
+    pub approximations: u64,
+    /// Error bars and measurements, whose keys are the report's own.
+    #[serde(flatten)]
+    pub measured: Measured,
+}

@@ -1,0 +1,44 @@
+//! What a run has written so far. It goes into checkpoints, so that the run can go on in the same files.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use ohajiki_scene::Number;
+use serde::{Deserialize, Serialize};
+
+use crate::stored::StoredTotals;
+
+/// Which of a plan's logs a file is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// Each collision.
+    Events,
+    /// Every ball at each sample.
+    Trajectory,
+    /// The totals at each sample.
+    Series,
+}
+
+/// How far a log had come.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Mark {
+    /// The file.
+    pub path: PathBuf,
+    /// Its bytes.
+    pub length: u64,
+    /// Tells the log from another file that has taken its name.
+    pub tail_sum: u32,
+    /// The totals at the last row of a series.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub totals: Option<StoredTotals>,
+}
+
+/// What a run has logged so far, so that it neither skips nor repeats a row when it goes on.
+#[derive(Clone, Debug, Default)]
+pub struct Written {
+    /// How far each log has come.
+    pub marks: BTreeMap<Kind, Mark>,
+    /// The time of the latest sample.
+    pub last_sample: Option<Number>,
+}

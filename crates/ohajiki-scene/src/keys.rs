@@ -1,0 +1,48 @@
+//! The version of the scene format, and the keys that several readers share.
+
+/// The newest version of the format, which this release writes.
+pub(crate) const FORMAT: u32 = 1;
+
+/// The keys at the top of a scene that hold one value.
+pub(crate) const TOP_KEYS: &[&str] = &[
+    "format",
+    "title",
+    "duration",
+    "restitution",
+    "friction",
+    "impact",
+    "gravity",
+    "least_rebound",
+    "method",
+    "arithmetic",
+    "dt",
+];
+
+/// The keys at the top of a scene that hold tables.
+pub(crate) const TABLES: &[&str] = &[
+    "parameters",
+    "box",
+    "ball",
+    "wall",
+    "segment",
+    "circle",
+    "guide",
+    "gas",
+    "import",
+    "thermostat",
+    "table",
+    "cloth",
+    "pocket",
+    "shot",
+];
+
+pub(crate) const BALL_KEYS: &[&str] =
+    &["position", "velocity", "radius", "mass", "name", "color", "spin", "pocketed", "repeat"];
+pub(crate) const SPECIES_KEYS: &[&str] =
+    &["count", "name", "radius", "spread", "mass", "temperature", "color", "min", "max"];
+#[rustfmt::skip]
+pub(crate) const GAS_KEYS: &[&str] = &[
+    "count", "name", "radius", "spread", "mass", "temperature", "color", "min", "max",
+    "seed", "dimensions", "packing", "species",
+];
+pub(crate) const IMPORT_KEYS: &[&str] = &["file", "frame", "radius", "mass", "temperature", "seed"];

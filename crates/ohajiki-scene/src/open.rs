@@ -1,0 +1,88 @@
+//! A scene from a file, which is on the disk or in memory.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+use toml_writer::ToTomlValue;
+
+use crate::error::Error;
+use crate::examples::{EXAMPLES, Example};
+use crate::source::Source;
+use crate::{import, spelling};
+
+/// What a checkpoint starts with, which tells it from a scene.
+pub const CHECKPOINT_SIGNATURE: &str = "ohajiki checkpoint ";
+
+/// The largest scene file, in bytes.
+const MAX_BYTES: u64 = 2 << 30;
+
+impl Source {
+    /// A scene file, a particle file or, if there is no file of this name, a built-in example.
+    pub fn open(name: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = name.as_ref();
+        let name = path.display().to_string();
+        if let Some(example) = Example::named(&name).ok().filter(|_| !path.is_file()) {
+            return Ok(Self::from_text(example.name, example.text).with_folder(""));
+        }
+        let unopened = |error: io::Error| match error.kind() {
+            ErrorKind::NotFound => {
+                let hint = spelling::hint(&name, EXAMPLES.iter().map(|example| example.name));
+                let remedy = hint.unwrap_or_else(|| "`ohajiki examples` lists the examples".into());
+                Error::input(format!("there is no file or example of this name: {remedy}")).in_file(&name)
+            }
+            _ => Error::input(format!("cannot open it: {error}")).in_file(&name),
+        };
+        // A particle file is opened only by its reader, since it may be a pipe.
+        path.metadata().map_err(unopened)?;
+        let text = match path.file_name().filter(|_| import::is_particle_file(path)) {
+            Some(file) => importing(&file.to_string_lossy()),
+            None => read_text(File::open(path).map_err(unopened)?).map_err(|error| error.in_file(&name))?,
+        };
+        let folder = path.parent().map(Path::to_owned);
+        Ok(Self { path: Some(path.into()), folder, ..Self::from_text(&name, text) })
+    }
+
+    /// A scene file or a particle file that is called `name` and has these `contents`, without a disk.
+    pub fn from_bytes(name: &str, contents: &[u8]) -> Result<Self, Error> {
+        if import::is_particle_file(Path::new(name)) {
+            return Ok(Self::from_text(name, importing(name)).with_file(name, contents));
+        }
+        Ok(Self::from_text(name, decode(contents).map_err(|error| error.in_file(name))?))
+    }
+}
+
+/// The scene that is nothing but a particle file.
+fn importing(file: &str) -> String {
+    format!("[import]\nfile = {}\n", file.to_toml_value())
+}
+
+fn read_text(file: File) -> Result<String, Error> {
+    let too_large = || Error::input("a scene file may have 2 GiB at most: put the balls in an [import] file");
+    if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_BYTES) {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    let read = file.take(MAX_BYTES + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| Error::input(format!("cannot read it: {error}")))? as u64 > MAX_BYTES {
+        return Err(too_large());
+    }
+    decode(&bytes)
+}
+
+fn decode(bytes: &[u8]) -> Result<String, Error> {
+    if bytes.starts_with(CHECKPOINT_SIGNATURE.as_bytes()) {
+        return Err(Error::input("this is a checkpoint, not a scene: use `ohajiki resume`"));
+    }
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) if text.trim().is_empty() => {
+            Err(Error::input("the file is empty: `ohajiki examples cradle` prints a scene to start from"))
+        }
+        (text, _, false) => Ok(text.into_owned()),
+        (text, _, true) => {
+            let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
+            Err(Error::input("this is not UTF-8 text: save the scene as UTF-8")
+                .at_line(line.unwrap_or(0) + 1))
+        }
+    }
+}

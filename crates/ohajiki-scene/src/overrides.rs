@@ -1,0 +1,114 @@
+//! `--set`: one value of a scene, changed from outside.
+
+use crate::error::Error;
+use crate::source::Override;
+use crate::tree::{Entry, Node, Origin, Value, spells};
+
+/// The keys that hold a list of tables.
+const LISTS: &[&str] = &["ball", "wall", "segment", "circle", "guide", "pocket", "shot", "species", "repeat"];
+/// The most parts in a key. The deepest that a scene has is `ball.0.repeat.0.step.x`.
+const MAX_PARTS: usize = 8;
+
+/// A change to the balls that have a number or a name. It waits until they exist, since they may come
+/// from a `repeat`, a file or a gas.
+pub(crate) struct BallEdit<'a> {
+    pub ball: &'a str,
+    pub path: Vec<&'a str>,
+    pub value: Node<'a>,
+}
+
+impl Override {
+    /// Changes `root`, or returns the change if it is for a ball that no table names.
+    pub fn apply<'a>(&'a self, root: &mut Node<'a>) -> Result<Option<BallEdit<'a>>, Error> {
+        let origin = Origin::Option(&self.label);
+        let path: Vec<_> = self.key.split('.').map(str::trim).collect();
+        if path.contains(&"") || path.len() > MAX_PARTS || self.value.is_empty() {
+            return Err(origin.fault("write KEY=VALUE, where the key is a path such as ball.0.velocity.x"));
+        }
+        let value = Node::of_option(&self.value, origin)?;
+        if let [top, ball, key, ..] = path[..]
+            && spells(top, "ball")
+            && !spells(key, "repeat")
+            && (ball.parse::<usize>().is_ok() || named(root.all("ball"), ball)?.is_empty())
+        {
+            return Ok(Some(BallEdit { ball, path: path[2..].to_vec(), value }));
+        }
+        set(root, "the scene", &path, &value).map(|()| None)
+    }
+}
+
+/// The places in `items` of the tables that are called `name`: exactly so, or else in another letter case.
+fn named(items: &[Node], name: &str) -> Result<Vec<usize>, Error> {
+    let (mut exact, mut near) = (Vec::new(), Vec::new());
+    for (k, item) in items.iter().enumerate() {
+        match item.opened()?.get("name").map(|node| &node.value) {
+            Some(Value::Text(text)) if text == name => exact.push(k),
+            Some(Value::Text(text)) if text.eq_ignore_ascii_case(name) => near.push(k),
+            _ => {}
+        }
+    }
+    Ok(if exact.is_empty() { near } else { exact })
+}
+
+/// Puts `value` at the end of `path` from `node`, which is called `owner`.
+pub(crate) fn set<'a>(
+    node: &mut Node<'a>,
+    owner: &str,
+    path: &[&'a str],
+    value: &Node<'a>,
+) -> Result<(), Error> {
+    let Some((&step, rest)) = path.split_first() else {
+        *node = value.clone();
+        return Ok(());
+    };
+    let origin = value.origin;
+    if matches!(node.value, Value::Section(_)) {
+        *node = node.opened()?.into_owned();
+    }
+    if matches!(node.value, Value::Table(_)) && is_list(owner) {
+        *node = Node { value: Value::List(vec![node.clone()]), origin: node.origin };
+    }
+    match &mut node.value {
+        Value::Table(entries) => {
+            let found = entries
+                .iter()
+                .position(|entry| entry.key == step)
+                .or_else(|| entries.iter().position(|entry| spells(&entry.key, step)));
+            let k = found.unwrap_or_else(|| {
+                let blank = if is_list(step) { Value::List(Vec::new()) } else { Value::Table(Vec::new()) };
+                entries.push(Entry { key: step.into(), origin, node: Node { value: blank, origin } });
+                entries.len() - 1
+            });
+            set(&mut entries[k].node, step, rest, value)
+        }
+        Value::List(items) => {
+            let is_list = is_list(owner);
+            let places = match step.parse::<usize>().ok().or_else(|| axis(step).filter(|_| !is_list)) {
+                Some(k) => vec![k],
+                None => named(items, step)?,
+            };
+            // The number after the last adds a table.
+            if is_list && places == [items.len()] {
+                items.push(Node { value: Value::Table(Vec::new()), origin });
+            }
+            if places.first().is_none_or(|&k| k >= items.len()) {
+                return Err(origin.fault(match items.len() {
+                    count if is_list => format!(
+                        "there is no {owner} `{step}`: write {owner}.NUMBER.KEY, where the {count} of them count from 0"
+                    ),
+                    count => format!("{owner} has {count} components, and none is `{step}`: use x, y or, in 3D, z"),
+                }));
+            }
+            places.into_iter().try_for_each(|k| set(&mut items[k], "this item", rest, value))
+        }
+        _ => Err(origin.fault(format!("{owner} is one value, with no part `{step}`: set it as a whole"))),
+    }
+}
+
+fn axis(step: &str) -> Option<usize> {
+    crate::AXES.iter().position(|axis| spells(step, axis))
+}
+
+fn is_list(key: &str) -> bool {
+    LISTS.iter().any(|list| spells(key, list))
+}

@@ -1,0 +1,44 @@
+//! `[table]`: a standard billiard table, which the rest of a scene then adjusts.
+
+use ohajiki::{Rack, Real, Scene, Table};
+
+use crate::error::Error;
+use crate::numbers::Numbers;
+use crate::tree::Node;
+
+const PRESETS: &[(&str, Table)] = &[
+    ("pool-7ft", Table::Pool7Ft),
+    ("pool-9ft", Table::Pool9Ft),
+    ("snooker", Table::Snooker),
+    ("carom", Table::Carom),
+];
+const RACKS: &[(&str, Rack)] = &[
+    ("eight-ball", Rack::EightBall),
+    ("nine-ball", Rack::NineBall),
+    ("snooker", Rack::Snooker),
+    ("carom", Rack::Carom),
+];
+
+/// The table that a scene names, and the scene that it starts from: an empty one if it names none.
+pub(crate) fn read<T: Real, const D: usize>(
+    root: &Node,
+    numbers: &Numbers<T>,
+) -> Result<(Option<Table>, Scene<T, D>), Error> {
+    let Some(node) = root.get("table") else { return Ok((None, Scene::new())) };
+    let table = numbers.table(node, "[table]", &["preset", "rack"])?;
+    let preset = table.need("preset", |table, key| table.word(key, PRESETS))?;
+    if D != 2 {
+        return Err(node.fault("a table needs a 2D scene: drop the third components"));
+    }
+    if let Some(second_edge) = root.get("box") {
+        return Err(second_edge.fault("[box] cannot be used with [table], which has cushions: remove one"));
+    }
+    let mut scene = preset.scene_with_digits(numbers.digits);
+    scene.balls = match table.word("rack", RACKS)? {
+        Some(rack) => preset.rack_with_digits(rack, numbers.digits),
+        None if ["ball", "import", "gas"].iter().any(|key| root.get(key).is_some()) => Vec::new(),
+        None if preset == Table::Carom => preset.rack_with_digits(Rack::Carom, numbers.digits),
+        None => preset.rack_with_digits(Rack::EightBall, numbers.digits).into_iter().take(1).collect(),
+    };
+    Ok((Some(preset), scene))
+}

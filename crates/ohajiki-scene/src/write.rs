@@ -1,0 +1,217 @@
+//! A scene as text that reads back to the same scene, digit for digit.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+
+use ohajiki::{Ball, Color, ImpactRule, Scene, Shape, Vector, Wall};
+use toml_writer::{ToTomlValue, TomlStringBuilder};
+
+use crate::choice::{Arithmetic, Method};
+use crate::keys::FORMAT;
+use crate::number::{Number, Scalar};
+use crate::source::Source;
+
+/// The keys of a scene file that are defaults for options.
+#[derive(Clone, Debug)]
+pub struct Defaults {
+    /// When the run ends.
+    pub duration: Option<Number>,
+    /// How collisions are found.
+    pub method: Method,
+    /// The numbers that it is carried out in.
+    pub arithmetic: Arithmetic,
+    /// The step of the fixed-step methods.
+    pub dt: Number,
+}
+
+impl Default for Defaults {
+    fn default() -> Self {
+        Self { duration: None, method: Method::Event, arithmetic: Arithmetic::F64, dt: 0.1.into() }
+    }
+}
+
+impl Source {
+    /// A scene that was built in code.
+    pub fn from_scene<const D: usize>(scene: &Scene<f64, D>) -> Self {
+        let balls = scene.balls.iter().cloned();
+        Self::from_text("scene", text_of(|out| write(out, scene, &Defaults::default(), balls)))
+    }
+}
+
+/// What `write` writes.
+pub fn text_of(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes).expect("writing to memory cannot fail");
+    String::from_utf8(bytes).expect("text was written")
+}
+
+/// Writes `setting` with `balls` in place of its own.
+pub fn write<T: Scalar, const D: usize>(
+    out: &mut dyn Write,
+    setting: &Scene<T, D>,
+    defaults: &Defaults,
+    mut balls: impl Iterator<Item = Ball<T, D>>,
+) -> io::Result<()> {
+    write!(out, "{}", Setting(setting, defaults))?;
+    balls.try_for_each(|ball| write!(out, "\n[[ball]]\n{}", BallKeys(&ball)))
+}
+
+/// All of a scene but its balls.
+struct Setting<'a, T, const D: usize>(&'a Scene<T, D>, &'a Defaults);
+
+impl<T: Scalar, const D: usize> Display for Setting<'_, T, D> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self(scene, defaults) = self;
+        let (usual, usual_defaults) = (Scene::<T, D>::new(), Defaults::default());
+        let mut keys = Keys(f);
+        keys.put("format", FORMAT)?;
+        keys.unless(scene.title.is_empty(), "title", quoted(&scene.title))?;
+        defaults.duration.iter().try_for_each(|duration| keys.put("duration", duration))?;
+        keys.unless(
+            defaults.method == usual_defaults.method,
+            "method",
+            quoted(&defaults.method.to_string()),
+        )?;
+        let arithmetic = quoted(&defaults.arithmetic.to_string());
+        keys.unless(defaults.arithmetic == usual_defaults.arithmetic, "arithmetic", arithmetic)?;
+        keys.unless(defaults.dt == usual_defaults.dt, "dt", &defaults.dt)?;
+        keys.number("restitution", &scene.restitution)?;
+        keys.unless(scene.friction == usual.friction, "friction", scene.friction.erased())?;
+        keys.unless(scene.impact != ImpactRule::Sequential, "impact", quoted("sequential"))?;
+        keys.unless(scene.gravity.is_zero(), "gravity", List(&scene.gravity))?;
+        keys.unless(
+            scene.least_rebound == usual.least_rebound,
+            "least_rebound",
+            scene.least_rebound.erased(),
+        )?;
+        if let Some(bounds) = &scene.bounds {
+            keys.table("[box]")?.vector("min", &bounds.min)?;
+            keys.vector("max", &bounds.max)?;
+            keys.unless(!bounds.periodic.contains(&true), "periodic", format_args!("{:?}", bounds.periodic))?;
+            keys.surface(&bounds.restitution, &bounds.friction)?;
+        }
+        if let Some(bath) = &scene.thermostat {
+            keys.table("[thermostat]")?
+                .numbers([("temperature", &bath.temperature), ("rate", &bath.rate)])?;
+            keys.put("seed", bath.seed)?;
+        }
+        if let Some(cloth) = &scene.cloth {
+            keys.table("[cloth]")?.numbers([("sliding", &cloth.sliding), ("rolling", &cloth.rolling)])?;
+            keys.numbers([("spin_decay", &cloth.spin_decay), ("g", &cloth.g)])?;
+        }
+        scene.walls.iter().try_for_each(|wall| keys.wall(wall))?;
+        for guide in &scene.guides {
+            keys.table("[[guide]]")?.vector("from", &guide.from)?;
+            keys.vector("to", &guide.to)?;
+        }
+        for pocket in &scene.pockets {
+            keys.table("[[pocket]]")?.round(&pocket.center, &pocket.radius)?;
+        }
+        for shot in &scene.shots {
+            keys.table("[[shot]]")?.put("ball", shot.ball)?;
+            keys.numbers([
+                ("speed", &shot.speed),
+                ("angle", &shot.angle),
+                ("top", &shot.top),
+                ("side", &shot.side),
+            ])?;
+        }
+        Ok(())
+    }
+}
+
+/// The lines of one `[[ball]]`.
+pub(crate) struct BallKeys<'a, T, const D: usize>(pub &'a Ball<T, D>);
+
+impl<T: Scalar, const D: usize> Display for BallKeys<'_, T, D> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (mut keys, ball) = (Keys(f), self.0);
+        ball.name.iter().try_for_each(|name| keys.put("name", quoted(name)))?;
+        keys.vector("position", &ball.position)?;
+        keys.vector("velocity", &ball.velocity)?;
+        keys.numbers([("radius", &ball.radius), ("mass", &ball.mass)])?;
+        keys.unless(ball.spin.is_zero(), "spin", List(&ball.spin))?;
+        keys.unless(!ball.pocketed, "pocketed", true)?;
+        ball.color.iter().try_for_each(|&color| keys.put("color", quoted(&hex(color))))
+    }
+}
+
+/// A colour as CSS writes it.
+pub fn hex(Color([red, green, blue, opacity]): Color) -> String {
+    let opacity = if opacity == u8::MAX { String::new() } else { format!("{opacity:02x}") };
+    format!("#{red:02x}{green:02x}{blue:02x}{opacity}")
+}
+
+fn quoted(text: &str) -> String {
+    TomlStringBuilder::new(text).as_basic().to_toml_value()
+}
+
+struct List<'a, T, const N: usize>(&'a Vector<T, N>);
+
+impl<T: Scalar, const N: usize> Display for List<'_, T, N> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        (0..N).try_for_each(|k| write!(f, "{}{}", if k == 0 { "[" } else { ", " }, self.0[k].erased()))?;
+        f.write_str("]")
+    }
+}
+
+struct Keys<'a, 'f>(&'a mut fmt::Formatter<'f>);
+
+impl Keys<'_, '_> {
+    fn table(&mut self, header: &str) -> Result<&mut Self, fmt::Error> {
+        writeln!(self.0, "\n{header}").map(|()| self)
+    }
+
+    fn put(&mut self, key: &str, value: impl Display) -> fmt::Result {
+        writeln!(self.0, "{key} = {value}")
+    }
+
+    fn unless(&mut self, is_default: bool, key: &str, value: impl Display) -> fmt::Result {
+        if is_default { Ok(()) } else { self.put(key, value) }
+    }
+
+    fn number<T: Scalar>(&mut self, key: &str, value: &T) -> fmt::Result {
+        self.put(key, value.erased())
+    }
+
+    fn numbers<T: Scalar, const N: usize>(&mut self, pairs: [(&str, &T); N]) -> fmt::Result {
+        pairs.into_iter().try_for_each(|(key, value)| self.number(key, value))
+    }
+
+    fn vector<T: Scalar, const N: usize>(&mut self, key: &str, vector: &Vector<T, N>) -> fmt::Result {
+        self.put(key, List(vector))
+    }
+
+    fn round<T: Scalar, const D: usize>(&mut self, center: &Vector<T, D>, radius: &T) -> fmt::Result {
+        self.vector("center", center)?;
+        self.number("radius", radius)
+    }
+
+    fn surface<T: Scalar>(&mut self, restitution: &Option<T>, friction: &Option<T>) -> fmt::Result {
+        restitution.iter().try_for_each(|value| self.number("restitution", value))?;
+        friction.iter().try_for_each(|value| self.number("friction", value))
+    }
+
+    fn wall<T: Scalar, const D: usize>(&mut self, wall: &Wall<T, D>) -> fmt::Result {
+        match &wall.shape {
+            Shape::HalfSpace { normal, offset } => {
+                self.table("[[wall]]")?.vector("normal", normal)?;
+                self.number("offset", offset)?;
+            }
+            Shape::Segment { from, to } => {
+                self.table("[[segment]]")?.vector("from", from)?;
+                self.vector("to", to)?;
+            }
+            Shape::Circle { center, radius, inside } => {
+                self.table("[[circle]]")?.round(center, radius)?;
+                self.unless(!inside, "inside", true)?;
+            }
+            Shape::Arc { center, radius, from, to } => {
+                self.table("[[circle]]")?.round(center, radius)?;
+                self.vector("arc", &Vector([from.clone(), to.clone()]))?;
+            }
+            shape => unreachable!("the scene format has no table for {shape:?}"),
+        }
+        self.surface(&wall.restitution, &wall.friction)
+    }
+}
