@@ -4,27 +4,17 @@
 //! over all balls finds those of the next window. So to schedule an event is usually a single store,
 //! to cancel one costs nothing, and the coming events are known early enough to prefetch their data.
 
-use std::cmp::Ordering;
 use std::collections::binary_heap::{BinaryHeap, PeekMut};
 
+use super::event::{Cause, Event, PackedCause};
 use super::memory::{filled, large_vec};
 use crate::number::Real;
-
-/// An event's cause is the number of another ball, or one of these.
-pub(crate) mod cause {
-    /// The ball's sliding, rolling or spinning ends.
-    pub const PHASE: u32 = u32::MAX - 2;
-    /// It meets a wall or a pocket, or slides over an edge.
-    pub const WALL: u32 = u32::MAX - 1;
-    /// It leaves its shell. This is no physical event.
-    pub const SHELL: u32 = u32::MAX;
-}
 
 /// With so few balls it is quickest to look at all of them.
 const FEW: usize = 8;
 
 /// How many events ahead [`Calendar::upcoming`] is right.
-pub(crate) const FORESIGHT: usize = 6;
+pub(crate) const LOOKAHEAD: usize = 6;
 
 /// A window should last for about one event in this many balls.
 const BALLS_PER_EVENT: usize = 12;
@@ -32,50 +22,10 @@ const BALLS_PER_EVENT: usize = 12;
 /// A window is served in slices of this many events, so that the heap of late ones stays in the cache.
 const SLICE: usize = 8192;
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Event<T> {
-    pub due: T,
-    pub ball: u32,
-    pub cause: u32,
-}
-
-impl<T: Real> Event<T> {
-    /// Breaks ties in time, the same way whichever of two balls holds the event.
-    #[inline]
-    fn rank(&self) -> (bool, u32, u32) {
-        (self.cause != cause::SHELL, self.ball.min(self.cause), self.ball.max(self.cause))
-    }
-
-    #[inline]
-    fn precedes(&self, other: &Self) -> bool {
-        if self.due == other.due { self.rank() < other.rank() } else { self.due < other.due }
-    }
-}
-
-impl<T: Real> Eq for Event<T> {}
-
-impl<T: Real> PartialOrd for Event<T> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-/// The earlier event is the greater, so that a heap or the end of a sorted vector gives it first.
-impl<T: Real> Ord for Event<T> {
-    #[inline]
-    fn cmp(&self, other: &Self) -> Ordering {
-        other
-            .due
-            .partial_cmp(&self.due)
-            .unwrap_or(Ordering::Equal)
-            .then_with(|| other.rank().cmp(&self.rank()))
-    }
-}
-
 #[derive(Clone, Debug)]
 struct Pending<T> {
     due: T,
-    cause: u32,
+    cause: PackedCause,
     /// The count of events when it was predicted.
     made: u32,
 }
@@ -182,7 +132,7 @@ impl<T: Real> Calendar<T> {
             if self
                 .late
                 .peek()
-                .is_some_and(|late| self.upcoming(FORESIGHT).is_none_or(|edge| late.precedes(edge)))
+                .is_some_and(|late| self.upcoming(LOOKAHEAD).is_none_or(|edge| late.precedes(edge)))
             {
                 self.merge_late();
             }
@@ -209,8 +159,8 @@ impl<T: Real> Calendar<T> {
     #[inline(never)]
     fn merge_late(&mut self) {
         while let Some(late) = self.late.peek_mut() {
-            let near = self.window.len().saturating_sub(FORESIGHT + 1);
-            if self.window.len() > FORESIGHT && !late.precedes(&self.window[near]) {
+            let near = self.window.len().saturating_sub(LOOKAHEAD + 1);
+            if self.window.len() > LOOKAHEAD && !late.precedes(&self.window[near]) {
                 break;
             }
             let place = near + self.window[near..].iter().filter(|event| late.precedes(event)).count();
@@ -234,7 +184,7 @@ impl<T: Real> Calendar<T> {
     /// Makes ready for all of `balls` to be scheduled anew.
     pub fn reset(&mut self, balls: usize) {
         if balls != self.pending.len() {
-            self.pending = filled(Pending { due: T::infinity(), cause: cause::SHELL, made: 0 }, balls);
+            self.pending = filled(Pending { due: T::infinity(), cause: Cause::Shell.pack(), made: 0 }, balls);
             let room = self.room();
             (self.window, self.found, self.counts) = (large_vec(room), large_vec(room), large_vec(2 * room));
         }
@@ -366,7 +316,10 @@ mod tests {
                 sorted.remove(&(dues[ball], ball));
                 dues[ball] = now + random.below(100_000);
                 sorted.insert((dues[ball], ball));
-                calendar.schedule(Event { due: dues[ball] as f64, ball: ball as u32, cause: cause::WALL }, 0);
+                calendar.schedule(
+                    Event { due: dues[ball] as f64, ball: ball as u32, cause: Cause::Wall.pack() },
+                    0,
+                );
             }
             let first = calendar.first().unwrap();
             now = first.due as usize;

@@ -3,7 +3,7 @@
 use super::{Engine, Fault};
 use crate::number::Real;
 use crate::physics::approach::Approach;
-use crate::physics::cluster::{Contact, Ledger, Member};
+use crate::physics::cluster::{Contact, Context, Member};
 use crate::physics::flight::{Course, Motion};
 use crate::physics::impact::Outcome;
 use crate::record::{Collision, Other};
@@ -17,14 +17,14 @@ impl<T: Real, const D: usize> Engine<T, D> {
         let (time, approximations) = (self.time(), self.world.totals.approximations);
         let (world, cluster) = (&mut self.world, &mut self.cluster);
         let log = self.recording.then_some(&mut self.log);
-        let mut ledger = Ledger {
+        let mut context = Context {
             setting: &world.setting,
             rounding: &world.tolerance.rounding,
             time,
             totals: &mut world.totals,
             log,
         };
-        let outcome = cluster.collide(&mut ledger);
+        let outcome = cluster.collide(&mut context);
         self.work += cluster.contacts.len() as u64;
         if outcome.is_ok() {
             for member in &cluster.members {
@@ -51,13 +51,13 @@ impl<T: Real, const D: usize> Engine<T, D> {
         self.places.resize(self.world.flights.len(), 0);
         self.cluster.members.clear();
         self.cluster.contacts.clear();
-        seeds.iter().for_each(|&ball| _ = self.enrol(ball));
+        seeds.iter().for_each(|&ball| _ = self.add_member(ball));
         let mut partners = std::mem::take(&mut self.partners);
         let mut member = 0;
         while let Some(ball) = self.cluster.members.get(member).map(|member| member.ball) {
             self.find_partners(ball, &mut partners);
             for &other in &partners {
-                let place = self.enrol(other);
+                let place = self.add_member(other);
                 if place > member {
                     let ends = if ball < other { [member, place] } else { [place, member] };
                     self.add_ball_contacts(ends);
@@ -71,7 +71,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     }
 
     /// The place of `ball` among the members, which it joins if it is new.
-    fn enrol(&mut self, ball: usize) -> usize {
+    fn add_member(&mut self, ball: usize) -> usize {
         let place = self.places[ball] as usize;
         if self.cluster.members.get(place).is_some_and(|member| member.ball == ball) {
             return place;

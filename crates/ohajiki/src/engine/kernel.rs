@@ -8,12 +8,14 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f64x2, mask64x4, u32x8};
 
 use super::world::World;
+use crate::number::Real;
 use crate::physics::flight::Flight;
 
 /// Candidates come in groups of this many, padded with the ball itself.
 pub(crate) const GROUP: usize = 8;
 
-/// A candidate's place in its list rides in the low bits of its wait, which have room for this many.
+/// A candidate's place in its list is stored in the low bits of its wait, so that one minimum finds both.
+/// There is room for this many places.
 const PLACES: u64 = 1 << 18;
 
 /// η in (reach + slack)² ≤ reach²·(1 + η) + slack²·(1 + 1/η).
@@ -27,7 +29,7 @@ const SLACK: f64 = 64.0 * f64::EPSILON;
 macro_rules! with_vectors {
     ($level:expr, $simd:ident => $body:expr) => {
         'chosen: {
-            if const { !std::mem::needs_drop::<T>() } {
+            if T::IS_F64 {
                 #[cfg(target_arch = "x86_64")]
                 if let Some($simd) = $level.as_avx512() {
                     let outcome = fearless_simd::Simd::vectorize(
@@ -69,9 +71,9 @@ pub(crate) const NEVER: f64 = f64::MAX / 2.0;
 
 /// Bounds the waits from `now` until `ball` meets each of `candidates`, passing over `except`.
 #[inline(always)]
-pub(crate) fn propose<S: Simd, const D: usize>(
+pub(crate) fn propose<S: Simd, T: Real, const D: usize>(
     simd: S,
-    World { flights, period, .. }: &World<f64, D>,
+    World { flights, period, .. }: &World<T, D>,
     now: f64,
     [ball, except]: [u32; 2],
     candidates: &[u32],
@@ -79,8 +81,9 @@ pub(crate) fn propose<S: Simd, const D: usize>(
     let lanes = S::f64s::LEN;
     let all = |value: f64| S::f64s::splat(simd, value);
     let own = &flights[ball as usize];
-    let here = own.position_at(&now);
-    let magnitude = own.magnitude_at(&now) + period.approximate.iter().sum::<f64>();
+    let (velocity, radius) = (own.velocity.to_f64(), own.radius.to_f64());
+    let here = own.position_at(&T::from_f64(now, 0)).to_f64();
+    let magnitude = own.magnitude_at(&T::from_f64(now, 0)).to_f64() + period.approximate.iter().sum::<f64>();
     let [fixed_slack, moving_slack] = [magnitude, now].map(|size| (SLACK * size).powi(2) * (4.0 / INFLATION));
 
     let (mut least, mut second) = (all(f64::MAX), all(f64::MAX));
@@ -90,13 +93,13 @@ pub(crate) fn propose<S: Simd, const D: usize>(
         let skipped = (numbers.simd_eq(ball) | numbers.simd_eq(except)).to_bitmask();
         for part in 0..GROUP / lanes {
             let columns = columns(simd, flights, &group[part * lanes..][..lanes]);
-            let (reach, lag) = (columns[D] + own.radius, all(now) - columns[2 * D + 1]);
+            let (reach, lag) = (columns[D] + radius, all(now) - columns[2 * D + 1]);
             let (mut a, mut b, mut squared) = (all(0.0), all(0.0), all(0.0));
             for k in 0..D {
                 let (x, v) = (columns[k], columns[D + 1 + k]);
                 let d = v.mul_add(lag, x - here[k]);
                 let d = (d * period.inverse[k]).round_ties_even().mul_add(-period.approximate[k], d);
-                let u = v - own.velocity[k];
+                let u = v - velocity[k];
                 (a, b, squared) = (u.mul_add(u, a), d.mul_add(u, b), d.mul_add(d, squared));
             }
             let c = squared
@@ -125,17 +128,23 @@ pub(crate) fn propose<S: Simd, const D: usize>(
 /// A flight's fields in the order in which it stores them.
 #[inline(always)]
 #[allow(unsafe_code)]
-fn row<const D: usize>(flight: &Flight<f64, D>) -> [f64; 8] {
+fn row<T: Real, const D: usize>(flight: &Flight<T, D>) -> [f64; 8] {
+    assert!(T::IS_F64);
     let mut row = [0.0; 8];
-    // SAFETY: `Flight` is `repr(C)`, and begins with these 2D + 2 numbers with no padding between them.
+    // SAFETY: `Flight` is `repr(C)`, and begins with these 2D + 2 `f64`s with no padding between them.
     row[..2 * D + 2]
         .copy_from_slice(unsafe { std::slice::from_raw_parts(std::ptr::from_ref(flight).cast(), 2 * D + 2) });
     row
 }
 
-/// The flights of one ball a lane, a field to a vector: whole loads and a transpose beat gathers.
+/// One vector for each field of a flight, with one of `balls` in each lane. Loading whole flights and
+/// transposing them is faster than gathering each field.
 #[inline(always)]
-fn columns<S: Simd, const D: usize>(simd: S, flights: &[Flight<f64, D>], balls: &[u32]) -> [S::f64s; 8] {
+fn columns<S: Simd, T: Real, const D: usize>(
+    simd: S,
+    flights: &[Flight<T, D>],
+    balls: &[u32],
+) -> [S::f64s; 8] {
     let lanes = S::f64s::LEN;
     let mut vectors = [S::f64s::splat(simd, 0.0); 8];
     if lanes == 4 {

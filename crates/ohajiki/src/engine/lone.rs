@@ -1,4 +1,4 @@
-//! The common case, at no cost for the general one: a lone contact between straight flights.
+//! The fast path for the common case: a lone contact between straight flights.
 //!
 //! The contact is resolved at once. If the predictions that follow see anything else touching, it
 //! is undone, and the event is left to the cluster's path.

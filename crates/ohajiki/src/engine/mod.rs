@@ -1,14 +1,15 @@
 //! The event loop: take the next event, resolve it, predict again.
 
 mod calendar;
+mod event;
 mod gather;
 mod kernel;
 mod lone;
 mod memory;
+mod penetration;
 mod period;
 mod predict;
 mod search;
-mod survey;
 mod watch;
 pub(crate) mod world;
 
@@ -17,12 +18,13 @@ mod tests;
 
 use fearless_simd::Simd;
 
-use self::calendar::{Calendar, Event, FORESIGHT, cause};
+use self::calendar::{Calendar, LOOKAHEAD};
+use self::event::{Cause, Event};
 use self::kernel::with_vectors;
 use self::memory::{filled, prefetch};
-use self::predict::NO_RESPITE;
+pub(crate) use self::penetration::{MOST_OVERLAPPING, Penetration};
+use self::predict::NO_RUNNER_UP;
 use self::search::{Plan, Search};
-pub(crate) use self::survey::{DEEPEST_HEAP, Trespass};
 pub(crate) use self::watch::Fault;
 use self::watch::Stall;
 use self::world::World;
@@ -38,7 +40,7 @@ const EVENTS_PER_REBASE: u64 = 1024;
 const PREFETCH_ABOVE: usize = 1000;
 const PREFETCH_NEIGHBOURS_ABOVE: usize = 8000;
 
-/// Why [`Engine::run`] came back.
+/// Why [`Engine::run`] returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pause {
     /// No more events are due by the given time.
@@ -62,8 +64,8 @@ pub(crate) struct Engine<T, const D: usize> {
     pub log: Vec<Collision<T, D>>,
     search: Search<D>,
     calendar: Calendar<T>,
-    /// For each ball, how long its event may be put off if it goes stale.
-    respites: Vec<f64>,
+    /// For each ball, a time before which only its pending event can happen to it.
+    runner_up_times: Vec<f64>,
     cluster: Cluster<T, D>,
     /// Each ball's place in the cluster, if it is a member.
     places: Vec<u32>,
@@ -72,13 +74,12 @@ pub(crate) struct Engine<T, const D: usize> {
 }
 
 impl<T: Real, const D: usize> Engine<T, D> {
-    /// An engine whose balls will not grow beyond `swell` times their radii. [`restart`](Self::restart) it before it runs.
-    pub fn new(world: World<T, D>, now: T, swell: f64) -> Self {
+    /// An engine whose balls will not grow beyond `radius_factor` times their radii. [`restart`](Self::restart) it before it runs.
+    pub fn new(world: World<T, D>, now: T, radius_factor: f64) -> Self {
         Self {
-            search: Search::new(&world, swell),
-
+            search: Search::new(&world, radius_factor),
             calendar: Calendar::new(),
-            respites: Vec::new(),
+            runner_up_times: Vec::new(),
             world,
             now,
             serial: 0,
@@ -100,7 +101,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     #[cold]
     fn adopt(&mut self, plan: Plan) {
         self.search.build(&self.world, &self.now, plan);
-        self.respites = filled(NO_RESPITE, self.world.flights.len());
+        self.runner_up_times = filled(NO_RUNNER_UP, self.world.flights.len());
         self.calendar.reset(self.world.flights.len());
         (0..self.world.flights.len()).for_each(|ball| self.reschedule(ball));
     }
@@ -120,8 +121,8 @@ impl<T: Real, const D: usize> Engine<T, D> {
     /// Whether the ball that `event` would hit has changed its flight since that was predicted.
     #[inline(always)]
     fn is_stale(&self, event: &Event<T>) -> bool {
-        let other = self.world.bodies.get(event.cause as usize);
-        other.is_some_and(|other| other.changed > self.calendar.made(event.ball as usize))
+        let (bodies, predicted) = (&self.world.bodies, || self.calendar.made(event.ball as usize));
+        event.cause.partner(bodies.len()).is_some_and(|other| bodies[other].changed > predicted())
     }
 
     #[inline(always)]
@@ -135,7 +136,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     /// Resolves the events up to `until` on the scene's clock, or until the totals reach `collisions` or `work`.
     #[inline]
     pub fn run(&mut self, until: &T, collisions: u64, work: u64) -> Result<Pause, Fault> {
-        with_vectors!(self.search.level,  simd => self.run_with(simd, until, collisions, work))
+        with_vectors!(self.search.level, simd => self.run_with(simd, until, collisions, work))
     }
 
     #[inline(always)]
@@ -154,10 +155,9 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 continue;
             }
             if event.due.clone() + &self.world.epoch > until {
-                if event.cause == cause::SHELL && self.renew_early(&event) {
+                if event.cause.unpack() == Cause::Shell && self.renew_early(&event) {
                     continue;
                 }
-
                 return Ok(Pause::Done);
             }
             if self.work >= work {
@@ -178,16 +178,16 @@ impl<T: Real, const D: usize> Engine<T, D> {
         self.now = self.now.clone().greater(event.due);
         let lone = self.world.is_plain();
         let mut change = false;
-        match event.cause {
-            cause::SHELL => {
+        match event.cause.unpack() {
+            Cause::Shell => {
                 self.renew(ball);
                 return Ok(false);
             }
-            cause::PHASE => {
+            Cause::Phase => {
                 self.disturb(ball, |_| {});
                 return Ok(true);
             }
-            cause::WALL => {
+            Cause::Wall => {
                 self.serial += 1;
                 self.anchor(ball);
                 change = !self.world.setting.pockets.is_empty() && self.drop_into_pocket(ball);
@@ -195,8 +195,8 @@ impl<T: Real, const D: usize> Engine<T, D> {
                     self.collide_cluster(&[ball])?;
                 }
             }
-            other => {
-                let (ball, other) = (ball.min(other as usize), ball.max(other as usize));
+            Cause::Ball(other) => {
+                let (ball, other) = (ball.min(other), ball.max(other));
                 self.serial += 1;
                 self.anchor(ball);
                 self.anchor(other);
@@ -212,7 +212,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
         Ok(change)
     }
 
-    /// Renews a shell that is all but used up, so that a caller who steps by events is spared that step.
+    /// Renews a shell that its ball is about to leave. A caller who steps by events then need not stop for it.
     #[inline(never)]
     fn renew_early(&mut self, event: &Event<T>) -> bool {
         let ball = event.ball as usize;
@@ -296,16 +296,16 @@ impl<T: Real, const D: usize> Engine<T, D> {
     fn prefetch(&self) {
         let (flights, bodies) = (&self.world.flights, &self.world.bodies);
         let balls = |event: &Event<T>| {
-            let other = if (event.cause as usize) < flights.len() { event.cause } else { event.ball };
-            [event.ball as usize, other as usize]
+            let ball = event.ball as usize;
+            [ball, event.cause.partner(flights.len()).unwrap_or(ball)]
         };
-        if let Some(event) = self.calendar.upcoming(FORESIGHT - 1) {
+        if let Some(event) = self.calendar.upcoming(LOOKAHEAD - 1) {
             for ball in balls(event) {
                 prefetch(flights.as_ptr().wrapping_add(ball));
                 prefetch(bodies.as_ptr().wrapping_add(ball));
                 self.search.prefetch(ball);
                 self.calendar.prefetch(ball);
-                prefetch(self.respites.as_ptr().wrapping_add(ball));
+                prefetch(self.runner_up_times.as_ptr().wrapping_add(ball));
             }
         }
         if let Some(event) = self.calendar.upcoming(2).filter(|_| flights.len() > PREFETCH_NEIGHBOURS_ABOVE) {

@@ -1,34 +1,34 @@
 //! Finds a ball's next event.
 
-use std::any::Any;
 use std::hint::select_unpredictable;
 
 use fearless_simd::{Simd, SimdBase};
 
 use super::Engine;
-use super::calendar::{Event, cause};
+use super::event::{Cause, Event, PackedCause};
 use super::kernel::{NEVER, Proposal, propose, with_vectors};
 use super::world::World;
 use crate::number::Real;
 use crate::physics::approach::Approach;
 use crate::physics::flight::Motion;
 
-pub(super) const NO_RESPITE: f64 = f64::NEG_INFINITY;
+/// In place of a runner-up time that is not known.
+pub(super) const NO_RUNNER_UP: f64 = f64::NEG_INFINITY;
 
 /// A ball's first event so far. In `f64` it fits in two registers.
 pub(super) struct Prediction<T> {
     due: T,
-    cause: u32,
+    cause: PackedCause,
     /// How many things the ball touches. It means something only if the ball is anchored now.
     pub touching: u32,
 }
 
 impl<T: Real> Prediction<T> {
-    /// Takes an event if it comes first, with ties as in the calendar. A branch here would be a
-    /// guess, and the last thing that the processor could check.
+    /// Takes an event if it comes first, with ties as in the calendar. It has no branch, because the
+    /// processor could not predict one, and would find that out only at the end of a long calculation.
     #[inline(always)]
-    fn offer(&mut self, due: T, cause: u32) {
-        let wins_tie = (due == self.due) & (cause.wrapping_add(1) < self.cause.wrapping_add(1));
+    fn offer(&mut self, due: T, cause: PackedCause) {
+        let wins_tie = (due == self.due) & cause.wins_tie(self.cause);
         self.cause = select_unpredictable((due < self.due) | wins_tie, cause, self.cause);
         self.due = self.due.clone().lesser(due);
     }
@@ -42,25 +42,25 @@ impl<T: Real, const D: usize> Engine<T, D> {
     pub(super) fn predict<S: Simd>(&mut self, simd: S, ball: usize, except: usize) -> Prediction<T> {
         match self.propose(simd, ball, except) {
             Some(proposal) => self.decide(ball, except, proposal),
-            None => self.predict_plainly(ball, except),
+            None => self.predict_scalar(ball, except),
         }
     }
 
     /// The same for two balls that are parting. Both proposals come first, so that the processor can overlap them.
     #[inline(always)]
     pub(super) fn predict_pair<S: Simd>(&mut self, simd: S, ball: usize, other: usize) -> [Prediction<T>; 2] {
-        self.search.look_round(simd, &self.world, ball, &self.now);
+        self.search.update_neighbours(simd, &self.world, ball, &self.now);
         let Some(first) = self.propose(simd, ball, other) else {
-            return [self.predict_plainly(ball, other), self.predict_afresh(other, ball)];
+            return [self.predict_scalar(ball, other), self.search_and_predict(other, ball)];
         };
-        self.search.look_round(simd, &self.world, other, &self.now);
+        self.search.update_neighbours(simd, &self.world, other, &self.now);
         let second = self.propose(simd, other, ball);
         let first = self.decide(ball, other, first);
         [
             first,
             match second {
                 Some(second) => self.decide(other, ball, second),
-                None => self.predict_plainly(other, ball),
+                None => self.predict_scalar(other, ball),
             },
         ]
     }
@@ -78,30 +78,29 @@ impl<T: Real, const D: usize> Engine<T, D> {
         if const { S::f64s::LEN <= 2 && !cfg!(target_arch = "aarch64") } {
             return None;
         }
-        let world = (&self.world as &dyn Any).downcast_ref::<World<f64, D>>()?;
-        if !self.uses_kernel() {
+        if !(T::IS_F64 && self.uses_kernel()) {
             return None;
         }
         let candidates = self.search.padded_neighbours(ball);
-        Some(propose(simd, world, self.now.to_f64(), [ball as u32, except as u32], candidates))
+        Some(propose(simd, &self.world, self.now.to_f64(), [ball as u32, except as u32], candidates))
     }
 
-    /// The exact prediction, from a proposal. It also notes the ball's [respite](Self::replace_stale).
+    /// The exact prediction, from a proposal. It also notes the ball's [runner-up time](Self::replace_stale).
     #[inline(always)]
     fn decide(&mut self, ball: usize, except: usize, proposal: Proposal) -> Prediction<T> {
-        let mut prediction = self.leaving(ball, &self.world.flights[ball].motion_at(&self.now, None));
+        let mut prediction = self.shell_exit(ball, &self.world.flights[ball].motion_at(&self.now, None));
         let runner_up = self.now.to_f64() + proposal.runner_up;
-        self.respites[ball] = runner_up;
+        self.runner_up_times[ball] = runner_up;
         if self.search.is_near_walls(&self.world, ball) {
             prediction = self.meet_walls_straight(ball, prediction);
-            self.respites[ball] = runner_up.min(prediction.due.to_f64());
+            self.runner_up_times[ball] = runner_up.min(prediction.due.to_f64());
         }
         if proposal.wait < NEVER {
             self.meet_straight(ball, proposal.other as usize, &mut prediction);
         }
         if runner_up <= prediction.due.to_f64().min(NEVER) {
-            self.respites[ball] = NO_RESPITE;
-            return self.predict_afresh(ball, except);
+            self.runner_up_times[ball] = NO_RUNNER_UP;
+            return self.search_and_predict(ball, except);
         }
         prediction
     }
@@ -109,35 +108,35 @@ impl<T: Real, const D: usize> Engine<T, D> {
     /// Replaces an event whose other ball has changed its flight.
     ///
     /// Each ball that has changed since holds its own prediction against this one, and all else comes
-    /// no sooner than the runner-up did. So the stale event is only put off until then, its *respite*,
-    /// and most balls are hit before that.
+    /// no sooner than the runner-up did. So the stale event is only put off until the runner-up's time.
+    /// Most balls are hit before then, and never need the new prediction.
     #[inline(never)]
     pub(super) fn replace_stale(&mut self, Event { ball, cause, .. }: Event<T>) {
         let ball = ball as usize;
-        let respite = std::mem::replace(&mut self.respites[ball], NO_RESPITE);
-        if respite == NO_RESPITE || !self.uses_kernel() {
+        let runner_up = std::mem::replace(&mut self.runner_up_times[ball], NO_RUNNER_UP);
+        if runner_up == NO_RUNNER_UP || !self.uses_kernel() {
             return self.reschedule(ball);
         }
-        let mut prediction = self.leaving(ball, &self.world.flights[ball].motion_at(&self.now, None));
-        let soonest = select_unpredictable(respite < NEVER, respite.next_down(), f64::INFINITY);
+        let mut prediction = self.shell_exit(ball, &self.world.flights[ball].motion_at(&self.now, None));
+        let soonest = select_unpredictable(runner_up < NEVER, runner_up.next_down(), f64::INFINITY);
         prediction.offer(T::from_f64(soonest, 0), cause);
         let Prediction { due, cause, .. } = prediction;
         self.calendar.schedule(Event { due, ball: ball as u32, cause }, self.calendar.made(ball));
     }
 
     #[inline(never)]
-    fn predict_afresh(&mut self, ball: usize, except: usize) -> Prediction<T> {
+    fn search_and_predict(&mut self, ball: usize, except: usize) -> Prediction<T> {
         self.search.find_neighbours(&self.world, ball, &self.now);
-        self.predict_plainly(ball, except)
+        self.predict_scalar(ball, except)
     }
 
     /// The prediction with no help from the kernel.
     #[inline(never)]
-    fn predict_plainly(&self, ball: usize, except: usize) -> Prediction<T> {
+    fn predict_scalar(&self, ball: usize, except: usize) -> Prediction<T> {
         if !self.world.is_plain() || self.search.narrow {
             return self.predict_any(ball, except);
         }
-        let mut prediction = self.leaving(ball, &self.world.flights[ball].motion_at(&self.now, None));
+        let mut prediction = self.shell_exit(ball, &self.world.flights[ball].motion_at(&self.now, None));
         for other in self.search.neighbours(ball).iter().map(|&other| other as usize) {
             if other != ball && other != except {
                 self.meet_straight(ball, other, &mut prediction);
@@ -151,9 +150,9 @@ impl<T: Real, const D: usize> Engine<T, D> {
     }
 
     #[inline(always)]
-    fn leaving(&self, ball: usize, motion: &Motion<T, D>) -> Prediction<T> {
-        let due = T::from_f64(self.search.leash(ball, motion), 0) + &self.now;
-        Prediction { due, cause: cause::SHELL, touching: 0 }
+    fn shell_exit(&self, ball: usize, motion: &Motion<T, D>) -> Prediction<T> {
+        let due = T::from_f64(self.search.time_to_exit(ball, motion), 0) + &self.now;
+        Prediction { due, cause: Cause::Shell.pack(), touching: 0 }
     }
 
     /// Meets the nearest image of `other`, where all flights are straight.
@@ -168,7 +167,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
             Approach::between(&a.motion_at(&start, None), &b.motion_at(&start, None), &shift, tolerance);
         prediction.touching += u32::from(approach.touches());
         if let Some(wait) = approach.straight_wait() {
-            prediction.offer(wait + start, other as u32);
+            prediction.offer(wait + start, Cause::Ball(other).pack());
         }
     }
 
@@ -177,12 +176,12 @@ impl<T: Real, const D: usize> Engine<T, D> {
     fn predict_any(&self, ball: usize, except: usize) -> Prediction<T> {
         let world = &self.world;
         if world.is_pocketed(ball) {
-            return Prediction { due: T::infinity(), cause: cause::SHELL, touching: 0 };
+            return Prediction { due: T::infinity(), cause: Cause::Shell.pack(), touching: 0 };
         }
         let anchor = &world.flights[ball].time;
-        let mut prediction = self.leaving(ball, &world.motion(ball, &self.now));
+        let mut prediction = self.shell_exit(ball, &world.motion(ball, &self.now));
         if let Some(course) = world.courses.get(ball) {
-            prediction.offer(course.duration.clone() + anchor, cause::PHASE);
+            prediction.offer(course.duration.clone() + anchor, Cause::Phase.pack());
         }
         let at_anchor = world.motion(ball, anchor);
         let mut prediction = self.meet_walls(ball, &at_anchor, &world.horizon(ball, anchor), prediction);
@@ -203,7 +202,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 let approach = Approach::between(own, &theirs, &world.period.shift(image), &world.tolerance);
                 prediction.touching += u32::from(approach.touches());
                 if let Some(wait) = approach.wait_for_ball(&horizon, &self.limit(&prediction, &start)) {
-                    prediction.offer(wait + &start, other as u32);
+                    prediction.offer(wait + &start, Cause::Ball(other).pack());
                 }
             });
         }
@@ -239,7 +238,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 world.surfaces[surface].meet(motion, &shift, &world.tolerance, horizon, &limit);
             prediction.touching += u32::from(touches);
             if let Some(wait) = wait {
-                prediction.offer(wait + anchor, cause::WALL);
+                prediction.offer(wait + anchor, Cause::Wall.pack());
             }
         }
         prediction
@@ -261,17 +260,17 @@ impl<T: Real, const D: usize> Engine<T, D> {
     #[inline(never)]
     pub(super) fn predict_next(&mut self, ball: usize, renew: bool) -> Prediction<T> {
         if self.search.plan.skin.is_infinite() && !self.search.plan.vectors {
-            return self.predict_plainly(ball, ball);
+            return self.predict_scalar(ball, ball);
         }
-        with_vectors!(self.search.level,  simd => {
+        with_vectors!(self.search.level, simd => {
             if renew {
                 self.search.renew(simd, &self.world, ball, &self.now);
             } else {
-                self.search.look_round(simd, &self.world, ball, &self.now);
+                self.search.update_neighbours(simd, &self.world, ball, &self.now);
             }
             let prediction = self.predict(simd, ball, ball);
             if renew {
-                self.search.announce(simd, ball);
+                self.search.join_lists(simd, ball);
             }
             prediction
         })

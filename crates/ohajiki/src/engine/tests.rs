@@ -3,8 +3,8 @@
 use fearless_simd::Level;
 
 use super::search::Plan;
-use super::{Engine, World};
-use crate::{Ball, Bounds, Gas, Scene, Species, Wall};
+use super::{Engine, Pause, World};
+use crate::{Ball, Bounds, Decimal, Gas, Rack, Real, Scene, Shot, Species, Table, Wall};
 
 /// Every instruction set that this machine has.
 fn levels() -> Vec<Level> {
@@ -16,22 +16,23 @@ fn levels() -> Vec<Level> {
 }
 
 /// The bits of all flights and totals after `collisions`.
-fn outcome<const D: usize>(
-    mut scene: Scene<f64, D>,
+fn outcome<T: Real, const D: usize>(
+    mut scene: Scene<T, D>,
     plan: Option<Plan>,
     level: Level,
     collisions: u64,
 ) -> String {
     let digits = scene.prepare().unwrap();
-    let mut engine = Engine::new(World::new(scene, digits, None), 0.0, 1.0);
+    let number = |value| T::from_f64(value, digits);
+    let mut engine = Engine::new(World::new(scene, digits, None), number(0.0), 1.0);
     (engine.search.fixed_plan, engine.search.level) = (plan, level);
     engine.restart();
-    engine.run(&1e6, collisions, u64::MAX).unwrap();
+    while engine.run(&number(1e6), collisions, u64::MAX).unwrap() == Pause::Change {}
     assert!(engine.world.totals.ball_collisions > 0);
-    format!("{:?} {:?}", engine.world.flights, engine.world.totals)
+    format!("{:?} {:?} {:?}", engine.world.flights, engine.world.courses, engine.world.totals)
 }
 
-fn assert_same_bits<const D: usize>(scene: &Scene<f64, D>, collisions: u64) {
+fn assert_same_bits<T: Real, const D: usize>(scene: &Scene<T, D>, collisions: u64) {
     let plan = |skin, lists, vectors| Some(Plan { skin, lists, lead: 0.5, vectors });
     let expected = outcome(scene.clone(), plan(0.4, false, false), Level::baseline(), collisions);
     let mut plans = vec![
@@ -79,6 +80,25 @@ fn every_search_gives_the_same_bits_for_a_big_ball_walls_and_collapse() {
 }
 
 #[test]
+fn every_search_gives_the_same_bits_on_cloth() {
+    let mut scene = Table::Pool7Ft.scene();
+    scene.balls = Table::Pool7Ft.rack(Rack::EightBall);
+    let cue = &mut scene.balls[0];
+    (cue.velocity, cue.spin) = Shot::new(10.0, 0.3).with_tip(0.2, 0.1).launch(&cue.radius);
+    assert_same_bits(&scene, u64::MAX);
+}
+
+#[test]
+fn every_search_gives_the_same_bits_in_decimal() {
+    for digits in [6, 30] {
+        let number = |value| Decimal::from_f64(value, digits);
+        let mut scene = Scene::new().with_bounds(Bounds::solid([0.0; 2].map(number), [9.0; 2].map(number)));
+        Gas::new([Species::new(30)]).fill(&mut scene).unwrap();
+        assert_same_bits(&scene, 60);
+    }
+}
+
+#[test]
 fn every_search_gives_the_same_bits_in_the_middle_of_a_vast_box() {
     let mut scene = filled(Scene::new().with_bounds(Bounds::solid([0.0; 2], [25.0; 2])), 300);
     scene.bounds = Some(Bounds::solid([-1e16; 2], [1e16; 2]));
@@ -104,7 +124,7 @@ fn every_search_gives_the_same_bits_when_many_events_tie() {
 }
 
 #[test]
-fn the_kernel_and_its_respites_change_no_bit_of_any_mixture() {
+fn the_kernel_and_its_runner_up_times_change_no_bit_of_any_mixture() {
     for seed in 0..24u8 {
         let mut bounds = Bounds::solid([0.0; 2], [14.0 + f64::from(seed); 2]);
         bounds.periodic = [seed % 2 == 0, seed % 3 == 0];

@@ -40,8 +40,8 @@ impl<T> Stall<T> {
 impl<T: Real, const D: usize> Engine<T, D> {
     /// Looks at a cluster that has just been resolved, with an approximation or without.
     ///
-    /// That leaves nothing to do at its instant, so a long string of them there means that rounding
-    /// has won. So does a ball in a cup of its own radius, or a point in a cusp: it has no room for
+    /// That should leave nothing more to do at its instant, so a long string of clusters at one instant
+    /// means that rounding keeps the clock from advancing. The same is true of a ball in a cup of its own radius, or a point in a cusp: it has no room for
     /// its least rebound, and hops for ever by less than the rounding of its position.
     pub(super) fn watch_for_stall(&mut self, approximated: bool) -> Result<(), Fault> {
         let (time, members) = (Some(self.time()), &self.cluster.members);

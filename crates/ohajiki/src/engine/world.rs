@@ -16,7 +16,7 @@ use crate::vector::Vector;
 #[repr(align(32))]
 pub(crate) struct Body<T, const D: usize> {
     /// The mass; 0 if it is infinite, since such balls stay out of all sums.
-    pub weight: T,
+    pub mass: T,
     pub inverse_mass: T,
     /// How many box widths have been taken off its position.
     pub image: [i32; D],
@@ -90,9 +90,9 @@ impl<T: Real, const D: usize> World<T, D> {
             );
             self.courses.insert(index, Course { pocketed, ..course });
         }
-        let (weight, inverse_mass) =
+        let (mass, inverse_mass) =
             if movable { (mass.clone(), T::int(1) / mass) } else { (T::zero(), T::zero()) };
-        self.bodies.insert(index, Body { weight, inverse_mass, image, changed: 0 });
+        self.bodies.insert(index, Body { mass, inverse_mass, image, changed: 0 });
         self.flights.insert(index, Flight { position, radius, velocity, time });
     }
 
@@ -182,7 +182,7 @@ impl<T: Real, const D: usize> World<T, D> {
         let (Motion { mut position, velocity, radius, .. }, body) =
             (self.motion(ball, time), &self.bodies[ball]);
         let turns = self.setting.bounds.as_ref().map_or([0; D], |bounds| bounds.wrap(&mut position));
-        let mass = if body.weight.is_zero() { T::infinity() } else { body.weight.clone() };
+        let mass = if body.mass.is_zero() { T::infinity() } else { body.mass.clone() };
         let (spin, pocketed) = (self.spin(ball, time), self.is_pocketed(ball));
         let image = std::array::from_fn(|k| body.image[k].wrapping_add(turns[k]));
         (Ball { position, velocity, radius, mass, spin, pocketed, name: None, color: None }, image)
@@ -192,7 +192,7 @@ impl<T: Real, const D: usize> World<T, D> {
     #[inline]
     fn kinetic_integral(&self, ball: usize, time: &T, course: Option<&Course<T, D>>) -> T {
         let flight = &self.flights[ball];
-        flight.speed_integral(&(time.clone() - &flight.time), course) * self.bodies[ball].weight.half()
+        flight.speed_integral(&(time.clone() - &flight.time), course) * self.bodies[ball].mass.half()
     }
 
     /// The totals with every flight counted up to `time`.

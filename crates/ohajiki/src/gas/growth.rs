@@ -3,7 +3,6 @@
 use std::array;
 
 use super::room::{Region, Room};
-use super::shapes::moved;
 use crate::gas::thermalize;
 use crate::random::Random;
 use crate::scene::{Ball, Bounds, Scene, Wall};
@@ -69,7 +68,7 @@ fn enclosure<const D: usize>(room: &Room<D>) -> Scene<f64, D> {
     let periods = array::from_fn(|k| room.periods[k].filter(|_| !periodic[k]));
     let across = Room { region: room.region, obstacles: Vec::new(), periods };
     for shape in &room.obstacles {
-        scene.walls.extend(across.shifts(shape, 0.0).map(|shift| Wall::new(moved(shape, shift))));
+        scene.walls.extend(across.shifts(shape, 0.0).map(|shift| Wall::new(shape.shifted(&shift))));
     }
     scene
 }

@@ -4,7 +4,7 @@ use std::array;
 
 use super::Species;
 use super::lattice::{Lattice, block};
-use super::shapes::{GRAIN, clearance, coarse, coarse_shape, coarse_vector, extent};
+use super::shapes::{GRAIN, coarse, coarse_shape, coarse_vector};
 use crate::error::Error;
 use crate::number::Real;
 use crate::random::Random;
@@ -35,8 +35,8 @@ impl<const D: usize> Region<D> {
         clip(whole.map(|whole| whole.0), whole.map(|whole| whole.1));
         clip(species.min.as_ref().map(coarse_vector), species.max.as_ref().map(coarse_vector));
         for wall in &scene.walls {
-            if let Shape::Circle { center, radius, inside: true } = coarse_shape(&wall.shape) {
-                clip(Some(center - Vector([radius; D])), Some(center + Vector([radius; D])));
+            if let Some([low, high]) = coarse_shape(&wall.shape).geometry().interior() {
+                clip(Some(low), Some(high));
             }
         }
         if !(max - min).size().is_finite() {
@@ -126,7 +126,7 @@ impl<const D: usize> Room<D> {
             Sites { lattice, blocked: vec![0; lattice.cells().div_ceil(64)], free: lattice.len() };
         let counts = lattice.planes.map(|planes| planes.count);
         for shape in &self.obstacles {
-            let Some([low, high]) = extent(shape) else {
+            let Some([low, high]) = shape.geometry().extent() else {
                 sites.block(shape, Vector::zero(), radius, [0; D], counts);
                 continue;
             };
@@ -155,7 +155,7 @@ impl<const D: usize> Room<D> {
         let (mut first, mut counts) = ([0.0; D], [1; D]);
         let periods = self.periods;
         for (k, period) in periods.iter().enumerate() {
-            if let Some((period, [low, high])) = period.zip(extent(shape)) {
+            if let Some((period, [low, high])) = period.zip(shape.geometry().extent()) {
                 first[k] = ((self.region.min[k] - radius - high[k]) / period).ceil();
                 let last = ((self.region.max[k] + radius - low[k]) / period).floor();
                 counts[k] = IMAGES.min((last - first[k] + 1.0) as usize);
@@ -201,7 +201,7 @@ impl<const D: usize> Sites<D> {
         }
         let corners = [low, high.map(|end| end - 1)].map(|cell| Vector(self.lattice.point(cell)));
         let middle = (corners[0] + corners[1]) / 2.0;
-        if clearance(shape, middle - shift) >= radius + (corners[1] - middle).length() {
+        if shape.geometry().distance(middle - shift) >= radius + (corners[1] - middle).length() {
             return;
         }
         if single {

@@ -2,7 +2,9 @@
 
 use super::{Real, sealed::Sealed};
 
-impl Sealed for f64 {}
+impl Sealed for f64 {
+    const IS_F64: bool = true;
+}
 
 impl Real for f64 {
     #[inline]

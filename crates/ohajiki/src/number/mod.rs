@@ -9,7 +9,10 @@ use std::fmt::{Debug, Display};
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 mod sealed {
-    pub trait Sealed {}
+    pub trait Sealed {
+        /// Whether the type is `f64`. This is the one way for generic code to ask.
+        const IS_F64: bool = false;
+    }
 }
 
 /// A number type that the engine can run in.

@@ -1,8 +1,9 @@
 //! Times of impact.
 
-use super::flight::{Motion, at_most_slight};
+use super::flight::{Motion, cap_error};
 use crate::number::Real;
 use crate::polynomial::{evaluate, monotonic_pieces, refine};
+use crate::scene::shape::geometry::Form;
 use crate::vector::Vector;
 
 /// A graze may go half this many slacks deep and still be a miss. A ball that fits a gap exactly
@@ -25,21 +26,10 @@ fn straight_wait<T: Real, const D: usize>(
     let cross = |j: usize, k: usize| (d[j].clone() * &u[k] - d[k].clone() * &u[j]).squared();
     let miss = if D == 2 { cross(0, 1) } else { cross(0, 1) + cross(1, D - 1) + cross(D - 1, 0) };
     let discriminant = u.squared() * reach.squared() - miss;
-    if b < T::zero() && discriminant > u.squared() * reach * at_most_slight(slack.clone(), reach) {
+    if b < T::zero() && discriminant > u.squared() * reach * cap_error(slack.clone(), reach) {
         return Some(((d.squared() - reach.squared()) / (discriminant.sqrt() - b)).greater(T::zero()));
     }
     None
-}
-
-/// What a ball's centre must keep its distance from.
-#[derive(Clone, Debug)]
-pub(crate) enum Form<T, const D: usize> {
-    /// A plane with this unit normal.
-    Flat(Vector<T, D>),
-    /// A point, which it must not come near.
-    Outside,
-    /// A point, which it must not go far from.
-    Inside,
 }
 
 /// A ball's motion relative to something that it may hit, at one instant.
@@ -69,14 +59,14 @@ pub(crate) struct Tolerance<T> {
 }
 
 impl<T: Real> Tolerance<T> {
-    /// The rounding of the speed of a fall through lengths whose rounding is `slack`. Without it,
-    /// balls at rest under gravity would go on colliding at ever tinier speeds.
+    /// The speed below which a ball under gravity counts as still, where lengths are uncertain by `slack`.
+    /// Without such a floor, balls at rest would go on colliding at ever tinier speeds.
     #[inline(always)]
-    pub fn stillness(&self, slack: &T) -> T {
+    pub fn least_speed(&self, slack: &T) -> T {
         if self.gravity.is_zero() {
             return T::zero();
         }
-        // Or the compiler takes the root first and asks afterwards.
+        // Without this hint the compiler takes the square root before the test, which slows every gas.
         std::hint::cold_path();
         (self.gravity.clone() * slack * &self.rounding).sqrt()
     }
@@ -101,7 +91,7 @@ impl<T: Real, const D: usize> Approach<T, D> {
             acceleration: &ball.acceleration - &other.acceleration,
             reach: ball.radius.clone() + &other.radius,
             speed_slack: (ball.velocity.size() + other.velocity.size() + &growth) * &tolerance.rounding
-                + tolerance.stillness(&slack),
+                + tolerance.least_speed(&slack),
             slack,
             acceleration_slack: pull * &tolerance.rounding,
             may_graze: true,
@@ -151,7 +141,7 @@ impl<T: Real, const D: usize> Approach<T, D> {
         let may_graze = self.may_graze && curvature > T::zero();
         Bearing {
             normal: &self.offset / distance,
-            error: at_most_slight(curvature.abs() * &self.slack, &T::int(1)),
+            error: cap_error(curvature.abs() * &self.slack, &T::int(1)),
             curvature,
             may_graze,
         }
@@ -171,12 +161,12 @@ impl<T: Real, const D: usize> Approach<T, D> {
     }
 
     /// The gap's second derivative, or 0 if rounding could explain it.
-    fn pressure(&self, bearing: &Bearing<T, D>) -> T {
-        let pressure = bearing.gap_acceleration(&self.velocity, &self.acceleration);
-        if bearing.is_noise(&pressure, &self.acceleration, &self.acceleration_slack) {
+    fn gap_acceleration(&self, bearing: &Bearing<T, D>) -> T {
+        let second = bearing.gap_acceleration(&self.velocity, &self.acceleration);
+        if bearing.is_noise(&second, &self.acceleration, &self.acceleration_slack) {
             T::zero()
         } else {
-            pressure
+            second
         }
     }
 
@@ -284,19 +274,20 @@ impl<T: Real, const D: usize> Approach<T, D> {
         if touches {
             let bearing = self.bearing();
             let exact = Bearing { may_graze: false, ..bearing.clone() };
-            let presses = self.rate(&exact) <= zero && self.pressure(&bearing) < zero;
+            let presses = self.rate(&exact) <= zero && self.gap_acceleration(&bearing) < zero;
             if (self.rate(&bearing) < zero || presses) && accept(&zero) {
                 return Some(zero);
             }
             // A graze is no reason to collide, but it does shape the path.
             if self.rate(&exact).is_zero() {
                 terms[1] = T::zero();
-                if self.pressure(&exact).is_zero() {
+                if self.gap_acceleration(&exact).is_zero() {
                     terms[2] = T::zero();
                 }
             }
         }
-        // A touch that neither closes nor presses gives way only in a higher derivative: let that show first.
+        // A contact that neither closes nor is pressed may still sink in, by a higher derivative. It is met
+        // once it is a slack deep, where it has a closing speed to resolve.
         let first_level = if touches { terms[0].clone().lesser(T::zero()) - &depth } else { T::zero() };
         let floor = terms[0].clone().lesser(T::zero()) - &depth - &depth;
         // Lowered to the floor, so that the last piece reaches below it if the polynomial ever does.
@@ -353,7 +344,7 @@ impl<T: Real, const D: usize> Bearing<T, D> {
         rate.abs() <= self.error.clone() * velocity.size() + speed_slack
             || (self.may_graze
                 && rate.squared()
-                    <= velocity.squared() * at_most_slight(self.error.clone() * T::int(GRAZE), &T::int(1)))
+                    <= velocity.squared() * cap_error(self.error.clone() * T::int(GRAZE), &T::int(1)))
     }
 
     /// The gap's second derivative, for this relative velocity and acceleration.

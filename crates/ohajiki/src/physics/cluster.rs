@@ -34,8 +34,8 @@ pub(crate) struct Contact<T, const D: usize> {
     pub growth: T,
     /// The gap that rounding could explain.
     pub slack: T,
-    /// See [`Tolerance::stillness`].
-    pub stillness: T,
+    /// See [`Tolerance::least_speed`].
+    pub least_speed: T,
     /// The speed at which it last closed in this impact; 0 if it has not.
     pub arrival: T,
 }
@@ -56,7 +56,7 @@ impl<T: Real, const D: usize> Contact<T, D> {
             bearing: approach.bearing(),
             restitution: restitution.clone(),
             friction: friction.clone(),
-            stillness: tolerance.stillness(&approach.slack),
+            least_speed: tolerance.least_speed(&approach.slack),
             growth: approach.closing_growth(),
             slack: approach.slack.clone(),
             arrival: T::zero(),
@@ -84,7 +84,7 @@ impl<T: Real, const D: usize> Contact<T, D> {
 pub(crate) struct Wedge(pub Vec<usize>);
 
 /// What an impact needs to know, and where it writes down what happened.
-pub(crate) struct Ledger<'a, T, const D: usize> {
+pub(crate) struct Context<'a, T, const D: usize> {
     pub setting: &'a Scene<T, D>,
     pub rounding: &'a T,
     pub time: T,
@@ -157,12 +157,12 @@ impl<T: Real, const D: usize> Cluster<T, D> {
             !contact.bearing.is_noise(
                 &(rate * T::int(2)),
                 &velocity,
-                &(speeds * rounding + &contact.stillness),
+                &(speeds * rounding + &contact.least_speed),
             )
         }
     }
 
-    /// Applies each impulse along its contact's normal, and clears the dust that cancellation leaves.
+    /// Applies each impulse along its contact's normal, and zeroes a velocity that is only rounding error.
     pub fn push(&mut self, contacts: &[usize], impulses: &[T], rounding: &T) {
         for (&k, impulse) in contacts.iter().zip(impulses) {
             let contact = &self.contacts[k];
@@ -177,8 +177,8 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         for (&k, impulse) in contacts.iter().zip(impulses) {
             for (member, _) in self.contacts[k].ends() {
                 let member = &mut self.members[member];
-                let dust = member.inverse_mass.clone() * impulse * rounding;
-                sweep(&mut member.velocity, &dust);
+                let error = member.inverse_mass.clone() * impulse * rounding;
+                zero_if_below(&mut member.velocity, &error);
             }
         }
     }
@@ -196,9 +196,9 @@ impl<T: Real, const D: usize> Cluster<T, D> {
     }
 }
 
-/// Zeroes a vector that is no larger than `dust`.
-pub(super) fn sweep<T: Real, const D: usize>(vector: &mut Vector<T, D>, dust: &T) {
-    if vector.size() <= *dust {
+/// Zeroes a vector that is no larger than `error`.
+pub(super) fn zero_if_below<T: Real, const D: usize>(vector: &mut Vector<T, D>, error: &T) {
+    if vector.size() <= *error {
         *vector = Vector::zero();
     }
 }

@@ -8,12 +8,12 @@ const ROUNDING_UNITS: i64 = 8;
 
 /// The relative error that rounding is allowed to explain, at a precision of `digits`.
 pub(crate) fn rounding<T: Real>(digits: u32) -> T {
-    at_most_slight(T::epsilon(digits) * T::int(ROUNDING_UNITS), &T::int(1))
+    cap_error(T::epsilon(digits) * T::int(ROUNDING_UNITS), &T::int(1))
 }
 
 /// Caps an `error` at a small part of `whole`. With only a few digits, rounding would otherwise explain away a square hit.
 #[inline(always)]
-pub(crate) fn at_most_slight<T: Real>(error: T, whole: &T) -> T {
+pub(crate) fn cap_error<T: Real>(error: T, whole: &T) -> T {
     error.lesser(T::from_f64(1.0 / 128.0, 0) * whole)
 }
 

@@ -21,7 +21,7 @@ impl<T: Real, const D: usize> Cluster<T, D> {
     ///
     /// All contacts see the same velocities, which keeps a symmetric hit symmetric. A ball that rubs
     /// at n contacts gives each 1/n of its inertia, so together they cannot overshoot and add energy.
-    pub(super) fn rub(&mut self, group: &[usize], impulses: &[T]) {
+    pub(super) fn apply_friction(&mut self, group: &[usize], impulses: &[T]) {
         let shares =
             |member: usize| T::int(self.links(member).iter().filter(|k| group.contains(k)).count() as i64);
         let frictions: Vec<_> = (group.iter().zip(impulses))

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::cluster::{Cluster, Ledger, Wedge};
+use super::cluster::{Cluster, Context, Wedge};
 use super::impulses::Coupling;
 use crate::number::Real;
 use crate::record::{Collision, Other};
@@ -16,7 +16,7 @@ use crate::vector::Vector;
 const ROUNDS: usize = 64;
 const ROUNDS_PER_CONTACT: usize = 32;
 
-/// No impact adds energy. One that multiplies it by this is past what even a few digits explain.
+/// No impact adds energy. One that multiplies it by this has gone wrong, even in an arithmetic of few digits.
 const RUNAWAY: i64 = 16;
 
 /// How an impact ended.
@@ -31,21 +31,21 @@ pub(crate) enum Outcome {
 
 impl<T: Real, const D: usize> Cluster<T, D> {
     /// Changes the members' velocities by the impact law, and gives them their new courses.
-    pub fn collide(&mut self, ledger: &mut Ledger<T, D>) -> Result<Outcome, Wedge> {
+    pub fn collide(&mut self, context: &mut Context<T, D>) -> Result<Outcome, Wedge> {
         let is_lone = self.contacts.len() == 1;
-        let energy = if ledger.setting.cloth.is_some() || !is_lone { self.energy() } else { T::zero() };
+        let energy = if context.setting.cloth.is_some() || !is_lone { self.energy() } else { T::zero() };
         let written =
-            (!is_lone).then(|| (ledger.totals.clone(), ledger.log.as_ref().map_or(0, |log| log.len())));
+            (!is_lone).then(|| (context.totals.clone(), context.log.as_ref().map_or(0, |log| log.len())));
         self.noise = T::zero();
-        let outcome = self.resolve(ledger)?;
+        let outcome = self.resolve(context)?;
         if let Some((totals, rows)) = written.filter(|_| self.has_run_away(&energy)) {
-            *ledger.totals = totals;
-            ledger.log.iter_mut().for_each(|log| log.truncate(rows));
+            *context.totals = totals;
+            context.log.iter_mut().for_each(|log| log.truncate(rows));
             return Err(self.wedge(0..self.contacts.len()));
         }
         match outcome {
-            Outcome::Resolved => self.settle(energy, ledger)?,
-            Outcome::Unfinished => self.release(ledger),
+            Outcome::Resolved => self.settle(energy, context)?,
+            Outcome::Unfinished => self.release(context),
         }
         Ok(outcome)
     }
@@ -56,35 +56,36 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         !energy.is_finite() || (energy > energy_before.clone() * T::int(RUNAWAY) && !self.is_driven())
     }
 
-    fn resolve(&mut self, ledger: &mut Ledger<T, D>) -> Result<Outcome, Wedge> {
-        let mut suspects: Vec<usize> = (0..self.contacts.len()).collect();
-        let cap = ROUNDS + ROUNDS_PER_CONTACT * suspects.len();
+    fn resolve(&mut self, context: &mut Context<T, D>) -> Result<Outcome, Wedge> {
+        let mut to_check: Vec<usize> = (0..self.contacts.len()).collect();
+        let cap = ROUNDS + ROUNDS_PER_CONTACT * to_check.len();
         // The contacts that still closed in the later rounds.
-        let mut restless = BTreeSet::<usize>::new();
+        let mut still_closing = BTreeSet::<usize>::new();
         for round in 0..cap {
-            let closed = match ledger.setting.impact {
-                ImpactRule::Simultaneous => self.simultaneous_round(suspects, ledger)?,
-                ImpactRule::Sequential => self.sequential_round(suspects, ledger)?,
+            let closed = match context.setting.impact {
+                ImpactRule::Simultaneous => self.simultaneous_round(to_check, context)?,
+                ImpactRule::Sequential => self.sequential_round(to_check, context)?,
             };
             if closed.is_empty() {
                 return Ok(Outcome::Resolved);
             }
             if round >= cap / 2 {
-                restless.extend(&closed);
+                still_closing.extend(&closed);
             }
-            suspects = closed.iter().flat_map(|&k| self.neighbours(k)).collect();
-            suspects.sort_unstable();
-            suspects.dedup();
+            to_check = closed.iter().flat_map(|&k| self.neighbours(k)).collect();
+            to_check.sort_unstable();
+            to_check.dedup();
         }
-        if restless.iter().all(|&k| self.contacts[k].is_elastic() && self.contacts[k].friction.is_zero()) {
-            self.refuse_wedge(&restless, ledger.rounding)?;
+        if still_closing.iter().all(|&k| self.contacts[k].is_elastic() && self.contacts[k].friction.is_zero())
+        {
+            self.refuse_wedge(&still_closing, context.rounding)?;
             return Ok(Outcome::Unfinished);
         }
-        ledger.totals.approximations += 1;
+        context.totals.approximations += 1;
         let all = self.all_connected();
         let rates = all.iter().map(|&k| self.rate(&self.contacts[k])).collect();
-        let impulses = self.impulses(&all, rates, false, ledger.rounding)?;
-        self.strike(&all, &impulses, false, ledger);
+        let impulses = self.impulses(&all, rates, false, context.rounding)?;
+        self.strike(&all, &impulses, false, context);
         Ok(Outcome::Resolved)
     }
 
@@ -116,15 +117,15 @@ impl<T: Real, const D: usize> Cluster<T, D> {
     fn simultaneous_round(
         &mut self,
         mut closing: Vec<usize>,
-        ledger: &mut Ledger<T, D>,
+        context: &mut Context<T, D>,
     ) -> Result<Vec<usize>, Wedge> {
-        closing.retain(|&k| self.closes(&self.contacts[k], ledger.rounding));
+        closing.retain(|&k| self.closes(&self.contacts[k], context.rounding));
         if closing.len() == 1 {
-            self.reflect(&closing, ledger)?;
+            self.reflect(&closing, context)?;
         } else {
             let mut left = closing.iter().copied().collect();
             while let Some(group) = self.take_group(&mut left) {
-                self.reflect(&group, ledger)?;
+                self.reflect(&group, context)?;
             }
         }
         Ok(closing)
@@ -132,13 +133,13 @@ impl<T: Real, const D: usize> Cluster<T, D> {
 
     fn sequential_round(
         &mut self,
-        suspects: Vec<usize>,
-        ledger: &mut Ledger<T, D>,
+        to_check: Vec<usize>,
+        context: &mut Context<T, D>,
     ) -> Result<Vec<usize>, Wedge> {
-        let (mut left, mut closed) = (BTreeSet::from_iter(suspects), Vec::new());
+        let (mut left, mut closed) = (BTreeSet::from_iter(to_check), Vec::new());
         while let Some(k) = left.pop_first() {
-            if self.closes(&self.contacts[k], ledger.rounding) {
-                self.reflect(&[k], ledger)?;
+            if self.closes(&self.contacts[k], context.rounding) {
+                self.reflect(&[k], context)?;
                 closed.push(k);
                 left.extend(self.neighbours(k).filter(|&later| later > k));
             }
@@ -146,48 +147,48 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         Ok(closed)
     }
 
-    fn reflect(&mut self, group: &[usize], ledger: &mut Ledger<T, D>) -> Result<(), Wedge> {
+    fn reflect(&mut self, group: &[usize], context: &mut Context<T, D>) -> Result<(), Wedge> {
         let contacts = || group.iter().map(|&k| &self.contacts[k]);
         let bounce =
             contacts().map(|contact| contact.restitution.clone()).fold(T::int(1), T::lesser) + T::int(1);
         let rates: Vec<T> = contacts().map(|contact| self.rate(contact)).collect();
         group.iter().zip(&rates).for_each(|(&k, rate)| self.contacts[k].arrival = -rate.clone());
-        let mut impulses = self.impulses(group, rates, false, ledger.rounding)?;
+        let mut impulses = self.impulses(group, rates, false, context.rounding)?;
         impulses.iter_mut().for_each(|impulse| *impulse = bounce.clone() * &*impulse);
-        self.strike(group, &impulses, true, ledger);
+        self.strike(group, &impulses, true, context);
         Ok(())
     }
 
-    /// Applies `impulses` and writes them down. Those of a round are `collisions`; corrections are not.
+    /// Applies `impulses` and records them. They count as `collisions` unless they are only corrections.
     pub(super) fn strike(
         &mut self,
         group: &[usize],
         impulses: &[T],
         collisions: bool,
-        ledger: &mut Ledger<T, D>,
+        context: &mut Context<T, D>,
     ) {
-        let first_row = ledger.log.as_ref().map_or(0, |log| log.len());
+        let first_row = context.log.as_ref().map_or(0, |log| log.len());
         let mut logged = Vec::new();
         for (&k, impulse) in group.iter().zip(impulses) {
             let contact = &self.contacts[k];
             match contact.other {
-                Other::Ball(_) => ledger.totals.virial += impulse.clone() / &contact.bearing.curvature,
-                Other::Side(_) => ledger.totals.side_impulse += impulse.clone(),
+                Other::Ball(_) => context.totals.virial += impulse.clone() / &contact.bearing.curvature,
+                Other::Side(_) => context.totals.side_impulse += impulse.clone(),
                 _ => {}
             }
-            // Mopping up the rounding error of an earlier round is no collision.
+            // An impulse that only corrects the rounding error of an earlier round is not a collision.
             if !collisions || -self.rate(contact) <= self.noise {
                 continue;
             }
             *(if contact.second.is_some() {
-                &mut ledger.totals.ball_collisions
+                &mut context.totals.ball_collisions
             } else {
-                &mut ledger.totals.wall_collisions
+                &mut context.totals.wall_collisions
             }) += 1;
-            if let Some(log) = &mut ledger.log {
+            if let Some(log) = &mut context.log {
                 let (first, before) = (&self.members[contact.first], self.velocities(k));
                 let point = &first.position - &contact.bearing.normal * &first.radius;
-                let (time, impulse) = (ledger.time.clone(), impulse.clone());
+                let (time, impulse) = (context.time.clone(), impulse.clone());
                 log.push(Collision {
                     time,
                     ball: first.ball,
@@ -200,11 +201,11 @@ impl<T: Real, const D: usize> Cluster<T, D> {
                 logged.push(k);
             }
         }
-        self.push(group, impulses, ledger.rounding);
-        if collisions && ledger.setting.cloth.is_some() {
-            self.rub(group, impulses);
+        self.push(group, impulses, context.rounding);
+        if collisions && context.setting.cloth.is_some() {
+            self.apply_friction(group, impulses);
         }
-        if let Some(log) = &mut ledger.log {
+        if let Some(log) = &mut context.log {
             log[first_row..]
                 .iter_mut()
                 .zip(logged)
@@ -220,8 +221,8 @@ impl<T: Real, const D: usize> Cluster<T, D> {
 
     /// Refuses contacts on which some impulses p ≥ 0 move no ball. By Gordan's theorem that is so
     /// exactly when no velocities open them all. Masses do not matter, so all are taken as 1.
-    fn refuse_wedge(&self, restless: &BTreeSet<usize>, rounding: &T) -> Result<(), Wedge> {
-        let mut left = restless.clone();
+    fn refuse_wedge(&self, still_closing: &BTreeSet<usize>, rounding: &T) -> Result<(), Wedge> {
+        let mut left = still_closing.clone();
         while let Some(group) = self.take_group(&mut left) {
             let coupling = Coupling::new(self, &group, |_| T::int(1));
             let (_, shut) = coupling.solve(&vec![T::int(-1); group.len()], rounding);

@@ -9,8 +9,8 @@ use crate::vector::Vector;
 /// More passes than this mean that there is no solution: see [`Coupling::solve`].
 const PASSES: usize = 12;
 
-/// The multiple of `normal`, of any length, that as an impulse just stops a lone contact whose relative
-/// velocity has the product `closing` with it. It is not finite between two infinite masses.
+/// The impulse that just stops a lone contact, as a multiple of `normal`, which may have any length.
+/// `closing` is −`normal`·(the relative velocity). It is not finite between two infinite masses.
 ///
 /// The inverse masses are scaled before they are added. Their plain sum would round the same way
 /// at every collision, and the energy would drift.
@@ -195,7 +195,7 @@ impl<T: Real, const D: usize> Cluster<T, D> {
     /// The least impulses on `contacts` that raise each of their `rates` to zero or more.
     ///
     /// To stop every ball would do, unless the cluster is driven or the contacts are `forced` open.
-    /// So only then does a want of convergence mean a wedge.
+    /// So only then does a failure to converge mean a wedge.
     pub(super) fn impulses(
         &self,
         contacts: &[usize],

@@ -1,4 +1,5 @@
-//! The laws, as pure functions with no world round them.
+//! The laws. They know nothing of the search or the calendar: times of impact are pure functions of
+//! flights, and an impact works on a cluster that the engine has gathered, and adds to the totals.
 
 pub(crate) mod approach;
 pub(crate) mod cloth;

@@ -2,7 +2,7 @@
 //! endlessly in a finite time. On a flat wall the ball becomes supported and slides exactly.
 //! Elsewhere there is no closed form, and the contact keeps a least rebound.
 
-use super::cluster::{Cluster, Contact, Ledger, Wedge, sweep};
+use super::cluster::{Cluster, Contact, Context, Wedge, zero_if_below};
 use super::flight::Course;
 use crate::number::{Real, sum};
 use crate::record::Other;
@@ -51,7 +51,7 @@ fn across<T: Real, const D: usize>(
         }
     }
     let mut rest = reject(vector, &basis);
-    sweep(&mut rest, &(vector.size() * rounding).half().half());
+    zero_if_below(&mut rest, &(vector.size() * rounding).half().half());
     rest
 }
 
@@ -65,16 +65,16 @@ impl<T: Real, const D: usize> Cluster<T, D> {
     }
 
     /// Gives every member its course, after an impact that began with the kinetic energy `budget`.
-    pub(super) fn settle(&mut self, budget: T, ledger: &mut Ledger<T, D>) -> Result<(), Wedge> {
-        self.set_courses(ledger)?;
+    pub(super) fn settle(&mut self, budget: T, context: &mut Context<T, D>) -> Result<(), Wedge> {
+        self.set_courses(context)?;
         // A row that spans its box cannot open, and need not unless it is pressed.
-        self.raise(&budget, true, ledger).or_else(|_| self.raise(&budget, false, ledger))
+        self.raise(&budget, true, context).or_else(|_| self.raise(&budget, false, context))
     }
 
     /// Opens the contacts that are slower than their least rebounds.
-    fn raise(&mut self, budget: &T, in_piles: bool, ledger: &mut Ledger<T, D>) -> Result<(), Wedge> {
+    fn raise(&mut self, budget: &T, in_piles: bool, context: &mut Context<T, D>) -> Result<(), Wedge> {
         let rebounds: Vec<T> =
-            self.contacts.iter().map(|contact| self.least_rebound(contact, in_piles, ledger)).collect();
+            self.contacts.iter().map(|contact| self.least_rebound(contact, in_piles, context)).collect();
         let too_slow = |(contact, rebound): (&Contact<T, D>, &T)| {
             let leniency = T::int(if contact.is_elastic() { ELASTIC_LENIENCY } else { 1 });
             *rebound > T::zero() && self.rate(contact) * leniency < *rebound
@@ -83,23 +83,23 @@ impl<T: Real, const D: usize> Cluster<T, D> {
             return Ok(());
         }
 
-        let conserves = ledger.setting.cloth.is_some() || self.contacts.iter().all(Contact::is_elastic);
+        let conserves = context.setting.cloth.is_some() || self.contacts.iter().all(Contact::is_elastic);
         let budget = conserves.then(|| budget.clone().greater(self.energy()));
         let all = self.all_connected();
         let rates = all.iter().map(|&k| self.rate(&self.contacts[k]) - &rebounds[k]).collect();
-        let mut impulses = self.impulses(&all, rates, true, ledger.rounding)?;
-        ledger.totals.approximations += 1;
-        self.restrain(&all, &mut impulses, &rebounds, ledger.setting);
-        self.strike(&all, &impulses, false, ledger);
+        let mut impulses = self.impulses(&all, rates, true, context.rounding)?;
+        context.totals.approximations += 1;
+        self.limit_gains(&all, &mut impulses, &rebounds, context.setting);
+        self.strike(&all, &impulses, false, context);
         if let Some(budget) = budget {
-            self.pay_back(budget, ledger.setting.cloth.is_some());
+            self.restore_energy(budget, context.setting.cloth.is_some());
         }
-        self.set_courses(ledger)
+        self.set_courses(context)
     }
 
     /// Scales down the `impulses` of a raise, so that no ball gains more than twice the greatest of the
     /// `rebounds`, or of the least rebound for gravity. In a narrow funnel it could gain any speed.
-    fn restrain(&self, contacts: &[usize], impulses: &mut [T], rebounds: &[T], setting: &Scene<T, D>) {
+    fn limit_gains(&self, contacts: &[usize], impulses: &mut [T], rebounds: &[T], setting: &Scene<T, D>) {
         if contacts.len() == 1 {
             return;
         }
@@ -121,7 +121,7 @@ impl<T: Real, const D: usize> Cluster<T, D> {
 
     /// Takes the energy that a raised rebound added out of the members' motion, if they have enough.
     /// On cloth, members that have too little come to rest, where nothing presses them together.
-    fn pay_back(&mut self, budget: T, on_cloth: bool) {
+    fn restore_energy(&mut self, budget: T, on_cloth: bool) {
         let energy = self.energy();
         let has_enough = energy < budget.clone() * T::int(64);
         if energy > budget && (has_enough || on_cloth) && !self.is_driven() {
@@ -134,25 +134,30 @@ impl<T: Real, const D: usize> Cluster<T, D> {
     }
 
     /// Gives every member the course of a ball that touches nothing.
-    pub(super) fn release(&mut self, ledger: &Ledger<T, D>) {
+    pub(super) fn release(&mut self, context: &Context<T, D>) {
         for member in &mut self.members {
             let (spin, movable) = (member.course.spin.clone(), !member.inverse_mass.is_zero());
-            member.course =
-                ledger.setting.free_course(&member.velocity, spin, &member.radius, movable, ledger.rounding);
+            member.course = context.setting.free_course(
+                &member.velocity,
+                spin,
+                &member.radius,
+                movable,
+                context.rounding,
+            );
         }
     }
 
-    fn set_courses(&mut self, ledger: &Ledger<T, D>) -> Result<(), Wedge> {
-        self.release(ledger);
-        if !ledger.setting.gravity.is_zero() {
-            (0..self.members.len()).try_for_each(|member| self.support(member, ledger))?;
+    fn set_courses(&mut self, context: &Context<T, D>) -> Result<(), Wedge> {
+        self.release(context);
+        if !context.setting.gravity.is_zero() {
+            (0..self.members.len()).try_for_each(|member| self.support(member, context))?;
         }
         Ok(())
     }
 
     /// Lets the flat walls carry `member`, if its next hop off them would be lost in rounding.
-    fn support(&mut self, member: usize, ledger: &Ledger<T, D>) -> Result<(), Wedge> {
-        let (gravity, rounding) = (&ledger.setting.gravity, ledger.rounding);
+    fn support(&mut self, member: usize, context: &Context<T, D>) -> Result<(), Wedge> {
+        let (gravity, rounding) = (&context.setting.gravity, context.rounding);
         let rests = |k: &usize| {
             let contact = &self.contacts[*k];
             contact.bearing.curvature.is_zero()
@@ -184,7 +189,7 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         let flying = std::mem::replace(&mut self.members[member].velocity, sliding);
         // Nor on a ball or a curve. That would only lift it again, so it takes its tiny hop.
         let lifts_off = |k: usize| {
-            normal(k).dot(&flying) > (flying.size() * rounding + &self.contacts[k].stillness) * T::int(2)
+            normal(k).dot(&flying) > (flying.size() * rounding + &self.contacts[k].least_speed) * T::int(2)
         };
         let hops = carrying().any(|(k, _)| lifts_off(k));
         if hops && self.links(member).iter().any(|&k| self.closes(&self.contacts[k], rounding)) {
@@ -196,8 +201,8 @@ impl<T: Real, const D: usize> Cluster<T, D> {
     }
 
     /// The speed at which `contact` must open: `least_rebound` × √(|gap″| × radius), or 0 if nothing presses it shut.
-    fn least_rebound(&self, contact: &Contact<T, D>, in_piles: bool, ledger: &Ledger<T, D>) -> T {
-        let (setting, bearing) = (ledger.setting, &contact.bearing);
+    fn least_rebound(&self, contact: &Contact<T, D>, in_piles: bool, context: &Context<T, D>) -> T {
+        let (setting, bearing) = (context.setting, &contact.bearing);
         if bearing.curvature.is_zero() && setting.cloth.is_none() {
             return T::zero();
         }
@@ -218,7 +223,7 @@ impl<T: Real, const D: usize> Cluster<T, D> {
             -bearing.gap_acceleration(&self.relative(contact, |member| &member.velocity), &acceleration);
         // With half the margin of a prediction, as for closing.
         let is_pressed = press > T::zero()
-            && !bearing.is_noise(&(press.clone() * T::int(2)), &acceleration, &(pull * ledger.rounding));
+            && !bearing.is_noise(&(press.clone() * T::int(2)), &acceleration, &(pull * context.rounding));
         let pressed = if is_pressed { speed_for(press) } else { T::zero() };
 
         // Within a pile balls are in free fall, so gap″ does not show the weight that their contact

@@ -1,22 +1,16 @@
-//! Walls, cut into one-sided pieces that are each a plane or a sphere.
+//! How a ball meets one piece of a wall.
 
-use super::approach::{Approach, Form, Tolerance};
+use super::approach::{Approach, Tolerance};
 use super::flight::Motion;
 use crate::number::Real;
 use crate::polynomial::crossings;
 use crate::record::Other;
-use crate::scene::{Scene, Shape};
+use crate::scene::Scene;
+use crate::scene::shape::geometry::{Edge, Form, Piece};
 use crate::vector::Vector;
 
 /// How many of its stand-in radii a point's face runs on past its end, which seals convex corners.
 const OVERHANG: i64 = 16;
-
-/// A line that bounds a surface: the surface lies where `inward`·(x − the surface's point) ≥ `start`.
-#[derive(Clone, Debug)]
-struct Edge<T, const D: usize> {
-    inward: Vector<T, D>,
-    start: T,
-}
 
 /// One smooth piece of a wall, a side of the box, or the rim of a pocket.
 #[derive(Clone, Debug)]
@@ -24,12 +18,7 @@ pub(crate) struct Surface<T, const D: usize> {
     pub owner: Other,
     pub restitution: T,
     pub friction: T,
-    pub form: Form<T, D>,
-    /// The centre, or a point of the plane.
-    point: Vector<T, D>,
-    pub radius: T,
-    /// Only the faces of thin walls have edges.
-    edges: Option<Box<[Edge<T, D>; 2]>>,
+    pub piece: Piece<T, D>,
     /// The size of the coordinates on it.
     magnitude: T,
 }
@@ -38,98 +27,35 @@ impl<T: Real, const D: usize> Surface<T, D> {
     /// All the surfaces of a scene: sides, then walls, then pockets.
     pub fn all(scene: &Scene<T, D>) -> Vec<Self> {
         let mut all = Vec::with_capacity(2 * D + scene.walls.len());
-        let mut add = |mut piece: Self, owner, restitution: &Option<T>, friction: &Option<T>| {
-            piece.owner = owner;
-            piece.restitution = restitution.as_ref().unwrap_or(&scene.restitution).clone();
-            piece.friction = friction.as_ref().unwrap_or(&scene.friction).clone();
-            all.push(piece);
+        let mut add = |piece: Piece<T, D>, owner, restitution: &Option<T>, friction: &Option<T>| {
+            let length = piece.edges.as_ref().map_or_else(T::zero, |edges| edges[1].start.abs());
+            all.push(Self {
+                owner,
+                restitution: restitution.as_ref().unwrap_or(&scene.restitution).clone(),
+                friction: friction.as_ref().unwrap_or(&scene.friction).clone(),
+                magnitude: piece.point.size() + &piece.radius + length,
+                piece,
+            });
         };
         if let Some(bounds) = &scene.bounds {
             for side in (0..2 * D).filter(|side| !bounds.periodic[side / 2]) {
                 let (corner, sign) = if side % 2 == 0 { (&bounds.min, 1) } else { (&bounds.max, -1) };
                 let on_axis =
                     |value: T| Vector::from_fn(|k| if k == side / 2 { value.clone() } else { T::zero() });
-                let piece = Self::new(
-                    Form::Flat(on_axis(T::int(sign))),
-                    on_axis(corner[side / 2].clone()),
-                    T::zero(),
-                );
+                let piece = Piece::plane(on_axis(T::int(sign)), on_axis(corner[side / 2].clone()));
                 add(piece, Other::Side(side), &bounds.restitution, &bounds.friction);
             }
         }
         for (k, wall) in scene.walls.iter().enumerate() {
-            for piece in Self::pieces(&wall.shape) {
+            for piece in wall.shape.geometry().pieces() {
                 add(piece, Other::Wall(k), &wall.restitution, &wall.friction);
             }
         }
         for (k, pocket) in scene.pockets.iter().enumerate() {
-            add(
-                Self::new(Form::Outside, pocket.center.clone(), pocket.radius.clone()),
-                Other::Pocket(k),
-                &None,
-                &None,
-            );
+            let rim = Piece::sphere(pocket.center.clone(), pocket.radius.clone(), false);
+            add(rim, Other::Pocket(k), &None, &None);
         }
         all
-    }
-
-    fn new(form: Form<T, D>, point: Vector<T, D>, radius: T) -> Self {
-        let magnitude = point.size() + &radius;
-        Self {
-            owner: Other::Wall(0),
-            restitution: T::zero(),
-            friction: T::zero(),
-            form,
-            point,
-            radius,
-            edges: None,
-            magnitude,
-        }
-    }
-
-    fn between(mut self, edges: [(Vector<T, D>, T); 2]) -> Self {
-        self.magnitude += edges[1].1.abs();
-        self.edges = Some(Box::new(edges.map(|(inward, start)| Edge { inward, start })));
-        self
-    }
-
-    fn pieces(shape: &Shape<T, D>) -> Vec<Self> {
-        let end = |point: Vector<T, D>| Self::new(Form::Outside, point, T::zero());
-        match shape {
-            Shape::HalfSpace { normal, offset } => {
-                let point = normal * (-offset.clone() / normal.squared());
-                vec![Self::new(Form::Flat(normal.unit()), point, T::zero())]
-            }
-            Shape::Circle { center, radius, inside } => {
-                vec![Self::new(
-                    if *inside { Form::Inside } else { Form::Outside },
-                    center.clone(),
-                    radius.clone(),
-                )]
-            }
-            Shape::Segment { from, to } => {
-                let (along, length) = ((to - from).unit(), (to - from).length());
-                let edges = [(along.clone(), T::zero()), (-along.clone(), -length)];
-                let face =
-                    |normal| Self::new(Form::Flat(normal), from.clone(), T::zero()).between(edges.clone());
-                vec![face(along.turned()), face(-along.turned()), end(from.clone()), end(to.clone())]
-            }
-            Shape::Arc { center, radius, from, to } => {
-                let turn = T::int(360);
-                let span = to.clone() - from;
-                let span = span.clone() - (span / &turn).floor() * &turn;
-                let span = if span.is_zero() { turn } else { span };
-                // Two edges can only bound less than a half circle.
-                let parts = (span.to_f64() / 120.0).ceil().max(1.0) as i64;
-                let spoke = |k| Vector::at_angle(&(span.clone() * T::int(k) / T::int(parts) + from));
-                let faces = (0..parts).flat_map(|k| {
-                    let edges = [(spoke(k).turned(), T::zero()), (-spoke(k + 1).turned(), T::zero())];
-                    [Form::Outside, Form::Inside]
-                        .map(|form| Self::new(form, center.clone(), radius.clone()).between(edges.clone()))
-                });
-                faces.chain([0, parts].map(|k| end(spoke(k) * radius + center))).collect()
-            }
-        }
     }
 
     pub fn is_pocket(&self) -> bool {
@@ -138,15 +64,15 @@ impl<T: Real, const D: usize> Surface<T, D> {
 
     /// Whether balls may be behind it.
     pub fn is_thin(&self) -> bool {
-        self.edges.is_some()
+        self.piece.edges.is_some()
     }
 
     /// The corners of a box round it. A whole plane and a container have none: they matter from afar.
     pub fn extent(&self) -> Option<[[f64; D]; 2]> {
-        let (point, radius) = (self.point.to_f64(), self.radius.to_f64());
-        let far = match (&self.form, &self.edges) {
+        let (point, radius) = (self.piece.point.to_f64(), self.piece.radius.to_f64());
+        let far = match (&self.piece.form, &self.piece.edges) {
             (Form::Flat(_) | Form::Inside, None) => return None,
-            (Form::Flat(_), Some(edges)) => (&edges[1].inward * &edges[1].start + &self.point).to_f64(),
+            (Form::Flat(_), Some(edges)) => (&edges[1].inward * &edges[1].start + &self.piece.point).to_f64(),
             _ => point,
         };
         Some([
@@ -158,10 +84,10 @@ impl<T: Real, const D: usize> Surface<T, D> {
     /// Whether the whole plane or container may come within `reach` of `centre`, which is in front of it.
     #[inline]
     pub fn may_be_within(&self, centre: [f64; D], reach: f64, rounding: f64) -> bool {
-        let offset = Vector(centre) - Vector(self.point.to_f64());
-        let clearance = match &self.form {
+        let offset = Vector(centre) - Vector(self.piece.point.to_f64());
+        let clearance = match &self.piece.form {
             Form::Flat(normal) => offset.dot(&Vector(normal.to_f64())),
-            _ => self.radius.to_f64() - offset.length(),
+            _ => self.piece.radius.to_f64() - offset.length(),
         };
         clearance <= reach + 2.0 * rounding * self.magnitude.to_f64()
     }
@@ -169,7 +95,7 @@ impl<T: Real, const D: usize> Surface<T, D> {
     /// The radius with which `ball` meets this surface.
     ///
     /// Rounding would land a point on the far side of a thin wall half of the time, so a point meets
-    /// one as a ball whose radius is that rounding. It then always knows which side it is on.
+    /// one as a ball whose radius is that rounding. It then always lists which side it is on.
     #[inline]
     fn stand_in_radius(&self, ball: &Motion<T, D>, slack: &T) -> T {
         match self.owner {
@@ -191,19 +117,21 @@ impl<T: Real, const D: usize> Surface<T, D> {
         let (radius, growth) = (self.stand_in_radius(ball, &slack), ball.growth.clone());
         let may_graze = radius == ball.radius;
         // A ball that just fills an arc is given the least room that still tells where the arc is.
-        let (reach, growth) = match self.form {
-            Form::Inside => ((self.radius.clone() - radius).greater(slack.clone() * T::int(8)), -growth),
-            _ => (radius + &self.radius, growth),
+        let (reach, growth) = match self.piece.form {
+            Form::Inside => {
+                ((self.piece.radius.clone() - radius).greater(slack.clone() * T::int(8)), -growth)
+            }
+            _ => (radius + &self.piece.radius, growth),
         };
         Approach {
-            form: self.form.clone(),
-            offset: &ball.position - shift - &self.point,
+            form: self.piece.form.clone(),
+            offset: &ball.position - shift - &self.piece.point,
             velocity: ball.velocity.clone(),
             acceleration: ball.acceleration.clone(),
             reach,
             may_graze,
             speed_slack: (ball.velocity.size() + &ball.growth) * &tolerance.rounding
-                + tolerance.stillness(&slack),
+                + tolerance.least_speed(&slack),
             acceleration_slack: (ball.acceleration.size() + &tolerance.gravity) * &tolerance.rounding,
             growth,
             slack,
@@ -213,12 +141,13 @@ impl<T: Real, const D: usize> Surface<T, D> {
     /// Whether the ball of `approach`, whose own radius is `radius`, is in contact with it.
     #[inline]
     pub fn touches(&self, approach: &Approach<T, D>, radius: &T) -> bool {
-        approach.touches() && self.edges.as_ref().is_none_or(|edges| self.faces(edges, approach, radius))
+        approach.touches()
+            && self.piece.edges.as_ref().is_none_or(|edges| self.faces(edges, approach, radius))
     }
 
     /// How far inside `edge` a ball's centre is, as a polynomial in the wait.
     fn margin(&self, edge: &Edge<T, D>, approach: &Approach<T, D>, radius: &T) -> [T; 3] {
-        let stand_in = (approach.reach.clone() - &self.radius).abs();
+        let stand_in = (approach.reach.clone() - &self.piece.radius).abs();
         let overhang = if *radius < stand_in.half() { stand_in * T::int(OVERHANG) } else { T::zero() };
         let terms = [
             (edge.inward.dot(&approach.offset) - &edge.start + overhang, &approach.slack),
@@ -233,7 +162,7 @@ impl<T: Real, const D: usize> Surface<T, D> {
     }
 
     fn is_in_front(&self, approach: &Approach<T, D>) -> bool {
-        approach.gap() + (approach.reach.clone() - &self.radius).abs() > T::zero()
+        approach.gap() + (approach.reach.clone() - &self.piece.radius).abs() > T::zero()
     }
 
     /// Whether the ball is in front of this face and between its edges. One that slides off an edge is not.
@@ -258,7 +187,7 @@ impl<T: Real, const D: usize> Surface<T, D> {
         limit: &T,
     ) -> (bool, Option<T>) {
         // A straight flight to a whole plane is kept apart, so that it stays in the processor's registers.
-        if matches!(self.form, Form::Flat(_))
+        if matches!(self.piece.form, Form::Flat(_))
             && !self.is_thin()
             && ball.acceleration.is_zero()
             && ball.growth.is_zero()
@@ -279,7 +208,7 @@ impl<T: Real, const D: usize> Surface<T, D> {
         limit: &T,
     ) -> (bool, Option<T>) {
         let approach = self.approach(&ball, &shift, tolerance);
-        let wait = match &self.edges {
+        let wait = match &self.piece.edges {
             Some(edges) => self.wait_for_face(edges, &approach, &ball.radius, horizon, limit),
             None if self.is_pocket() && approach.gap() < -approach.slack.clone() => Some(T::zero()),
             None => approach.wait(horizon, limit, |_| true),

@@ -1,7 +1,7 @@
 //! The rules that a scene's values must keep.
 
-use super::range::{Part, Range, SMALLEST, Visitor, visit_surface, visit_vector};
-use super::{Ball, Scene, Shape, Shot, Wall};
+use super::range::{Part, Range, Visitor, visit_surface, visit_vector};
+use super::{Ball, Scene, Shot, Wall};
 use crate::error::Error;
 use crate::number::Real;
 use crate::vector::Vector;
@@ -164,14 +164,11 @@ impl<T: Real, const D: usize> Scene<T, D> {
         let refuse = |key, fault: &str| Err(Error::invalid(Place::Wall(k), key, fault));
         let periodic = self.bounds.as_ref().map_or([false; D], |bounds| bounds.periodic);
         self.check_friction(Place::Wall(k), wall.friction.as_ref())?;
-        let size = match &wall.shape {
-            Shape::HalfSpace { .. } => T::zero(),
-            Shape::Segment { from, to } => (to - from).length(),
-            Shape::Circle { radius, .. } | Shape::Arc { radius, .. } => radius.clone(),
-        };
+        let geometry = wall.shape.geometry();
         let widths = self.bounds.as_ref().map_or_else(Vector::zero, |bounds| bounds.widths());
-        if (0..D).any(|k| periodic[k] && size > T::int(MOST_WRAPS) * &widths[k]) {
-            let key = if matches!(wall.shape, Shape::Segment { .. }) { "to" } else { "radius" };
+        if let Some((size, key)) = geometry.size()
+            && (0..D).any(|k| periodic[k] && size > T::int(MOST_WRAPS) * &widths[k])
+        {
             return refuse(
                 key,
                 &format!(
@@ -179,30 +176,7 @@ impl<T: Real, const D: usize> Scene<T, D> {
                 ),
             );
         }
-        match &wall.shape {
-            Shape::HalfSpace { normal, .. } if normal.size().to_f64() < SMALLEST => {
-                refuse("normal", "the wall's normal has no direction: point it to where the balls are")
-            }
-            Shape::HalfSpace { normal, .. } if (0..D).any(|k| periodic[k] && !normal[k].is_zero()) => refuse(
-                "normal",
-                "the wall cuts across a periodic axis: make that axis solid, or use a segment, which repeats with the box",
-            ),
-            Shape::Segment { .. } if D != 2 => {
-                refuse("from", "a segment needs a 2D scene: use a wall or a sphere")
-            }
-            Shape::Segment { from, to } if (to - from).size().to_f64() < SMALLEST => {
-                refuse("to", "the segment has no length: part its ends, or use a circle of radius 0")
-            }
-            Shape::Circle { inside: true, .. } if periodic.contains(&true) => refuse(
-                "inside",
-                "a container cannot be used with periodic sides: make the box solid, or remove it",
-            ),
-            Shape::Arc { .. } if D != 2 => refuse("arc", "an arc needs a 2D scene: use a whole sphere"),
-            Shape::Arc { from, to, .. } if from == to => {
-                refuse("arc", "the arc has no length: give two different angles")
-            }
-            _ => Ok(()),
-        }
+        geometry.check(periodic).or_else(|(key, fault)| refuse(key, fault))
     }
 
     pub(crate) fn check_ball(&self, k: usize, ball: &Ball<T, D>) -> Result<(), Error> {

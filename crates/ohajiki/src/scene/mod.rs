@@ -6,6 +6,7 @@ mod check;
 mod pool;
 mod rack;
 mod range;
+pub(crate) mod shape;
 mod table;
 mod wall;
 
@@ -15,8 +16,9 @@ pub use check::{MAX_BALLS, Place};
 pub use pool::{Cloth, Pocket, Shot};
 pub use rack::Rack;
 pub(crate) use range::{Part, Range};
+pub use shape::Shape;
 pub use table::Table;
-pub use wall::{Shape, Wall};
+pub use wall::Wall;
 
 use crate::number::Real;
 use crate::vector::Vector;

@@ -1,6 +1,6 @@
 //! The range of each number in a scene.
 
-use super::{Ball, Place, Shape, Shot, Wall};
+use super::{Ball, Place, Shot};
 use crate::error::Error;
 use crate::number::Real;
 use crate::vector::Vector;
@@ -54,7 +54,7 @@ impl Range {
     ) -> Result<(), Error> {
         self.fault(value).map_or(Ok(()), |rule| {
             let shown = match value.to_f64() {
-                near if near.is_normal() || value.digits() == 0 => format!("{near:?}"),
+                near if near.is_normal() || T::IS_F64 => format!("{near:?}"),
                 _ => value.with_digits(3).to_string(),
             };
             Err(Error::invalid(place, key, format!("the {key} of {} is {shown}, but it {rule}", owner())))
@@ -112,32 +112,6 @@ impl<T: Real, const D: usize> Part<T> for Ball<T, D> {
         visit_vector("spin", &mut self.spin, visit);
         visit("radius", Range::NotNegative, &mut self.radius);
         visit("mass", Range::Mass, &mut self.mass);
-    }
-}
-
-impl<T: Real, const D: usize> Part<T> for Wall<T, D> {
-    fn visit(&mut self, visit: &mut Visitor<T>) {
-        visit_surface(self.restitution.as_mut(), self.friction.as_mut(), visit);
-        match &mut self.shape {
-            Shape::HalfSpace { normal, offset } => {
-                visit_vector("normal", normal, visit);
-                visit("offset", Range::Any, offset);
-            }
-            Shape::Segment { from, to } => {
-                visit_vector("from", from, visit);
-                visit_vector("to", to, visit);
-            }
-            Shape::Circle { center, radius, inside } => {
-                visit_vector("center", center, visit);
-                visit("radius", if *inside { Range::Positive } else { Range::NotNegative }, radius);
-            }
-            Shape::Arc { center, radius, from, to } => {
-                visit_vector("center", center, visit);
-                visit("radius", Range::Positive, radius);
-                visit("arc", Range::Any, from);
-                visit("arc", Range::Any, to);
-            }
-        }
     }
 }
 

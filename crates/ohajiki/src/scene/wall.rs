@@ -1,5 +1,7 @@
 //! Fixed shapes.
 
+use super::range::{Part, Visitor, visit_surface};
+use super::shape::Shape;
 use crate::number::Real;
 use crate::vector::Vector;
 
@@ -13,71 +15,6 @@ pub struct Wall<T = f64, const D: usize = 2> {
     pub restitution: Option<T>,
     /// Its friction, if not the scene's.
     pub friction: Option<T>,
-}
-
-/// The form of a [`Wall`].
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Shape<T = f64, const D: usize = 2> {
-    /// Everything behind the plane `normal`·x + `offset` = 0.
-    HalfSpace {
-        /// Of any length; it points to where the balls are.
-        normal: Vector<T, D>,
-        /// The plane's constant term.
-        offset: T,
-    },
-    /// In 2D: a thin, two-sided line with ends.
-    Segment {
-        /// One end.
-        from: Vector<T, D>,
-        /// The other end.
-        to: Vector<T, D>,
-    },
-    /// A circle, or a sphere in 3D.
-    Circle {
-        /// Its centre.
-        center: Vector<T, D>,
-        /// Its radius.
-        radius: T,
-        /// Whether it is a container. If not, it is a peg.
-        inside: bool,
-    },
-    /// In 2D: a thin, two-sided part of a circle, with ends.
-    Arc {
-        /// The circle's centre.
-        center: Vector<T, D>,
-        /// The circle's radius.
-        radius: T,
-        /// Where it starts, in degrees anticlockwise from +x.
-        from: T,
-        /// Where it ends, going anticlockwise.
-        to: T,
-    },
-}
-
-impl<T, const D: usize> Shape<T, D> {
-    /// The same shape with each number and each vector converted, as to another number type.
-    pub fn map<U, const E: usize>(
-        &self,
-        number: impl Fn(&T) -> U,
-        vector: impl Fn(&Vector<T, D>) -> Vector<U, E>,
-    ) -> Shape<U, E> {
-        match self {
-            Self::HalfSpace { normal, offset } => {
-                Shape::HalfSpace { normal: vector(normal), offset: number(offset) }
-            }
-            Self::Segment { from, to } => Shape::Segment { from: vector(from), to: vector(to) },
-            Self::Circle { center, radius, inside } => {
-                Shape::Circle { center: vector(center), radius: number(radius), inside: *inside }
-            }
-            Self::Arc { center, radius, from, to } => Shape::Arc {
-                center: vector(center),
-                radius: number(radius),
-                from: number(from),
-                to: number(to),
-            },
-        }
-    }
 }
 
 impl<T: Real, const D: usize> Wall<T, D> {
@@ -120,5 +57,12 @@ impl<T: Real, const D: usize> Wall<T, D> {
     /// Sets its own friction.
     pub fn with_friction(self, friction: T) -> Self {
         Self { friction: Some(friction), ..self }
+    }
+}
+
+impl<T: Real, const D: usize> Part<T> for Wall<T, D> {
+    fn visit(&mut self, visit: &mut Visitor<T>) {
+        visit_surface(self.restitution.as_mut(), self.friction.as_mut(), visit);
+        self.shape.visit(visit);
     }
 }

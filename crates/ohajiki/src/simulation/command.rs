@@ -1,7 +1,7 @@
 //! Changing a simulation while it runs.
 
 use super::Simulation;
-use crate::engine::Trespass;
+use crate::engine::Penetration;
 use crate::engine::world::World;
 use crate::error::Error;
 use crate::number::Real;
@@ -106,7 +106,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
                 world.remove(ball);
                 world.insert(ball, moved, now);
             },
-            |trespass| trespass.ball == ball || trespass.other == Other::Ball(ball),
+            |penetration| penetration.ball == ball || penetration.other == Other::Ball(ball),
         )
     }
 
@@ -122,7 +122,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         self.labels.push(index, &ball);
         let outcome = self.rearrange(
             |world, now| world.insert(index, ball, now),
-            |trespass| trespass.ball == index || trespass.other == Other::Ball(index),
+            |penetration| penetration.ball == index || penetration.other == Other::Ball(index),
         );
         outcome.map(|()| index).inspect_err(|_| self.labels = labels)
     }
@@ -146,7 +146,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         self.setting().check_wall(index, &wall)?;
         self.rearrange(
             |world, _| world.setting.walls.push(wall),
-            |trespass| trespass.other == Other::Wall(index),
+            |penetration| penetration.other == Other::Wall(index),
         )?;
         Ok(index)
     }
@@ -226,20 +226,22 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         self.intervene(|engine| engine.disturb_all(change));
     }
 
-    /// Makes a change, and takes it back if it leads to a trespass that `is_new`.
+    /// Makes a change, and takes it back if it leads to a penetration that `is_new`.
     fn rearrange(
         &mut self,
         change: impl FnOnce(&mut World<T, D>, T),
-        is_new: impl Fn(&Trespass) -> bool,
+        is_new: impl Fn(&Penetration) -> bool,
     ) -> Result<(), Error> {
         let before = (self.engine.clone(), self.clock.clone());
         self.change_all(change);
         let mut found = None;
         for ball in 0..self.ball_count() {
-            self.engine.survey(ball, ball, |trespass| found = found.or(Some(trespass).filter(&is_new)));
+            self.engine.find_penetrations(ball, ball, |penetration| {
+                found = found.or(Some(penetration).filter(&is_new))
+            });
         }
-        let Some(trespass) = found else { return Ok(()) };
+        let Some(penetration) = found else { return Ok(()) };
         (self.engine, self.clock) = before;
-        Err(self.labels.refuse(trespass))
+        Err(self.labels.refuse(penetration))
     }
 }

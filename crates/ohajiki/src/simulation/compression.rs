@@ -161,7 +161,7 @@ impl<T: Real, const D: usize> Compression<T, D> {
             totals.averages_since(&Totals::default(), self.balls.len(), self.setting.bounds.as_ref());
         self.factor = averages.and_then(|averages| averages.compressibility_factor).or(self.factor.take());
         // With few digits the gaps reach rounding before the pressure gets so high.
-        let highest = JAMMED.min(T::epsilon(simulation.digits()).to_f64().powf(-0.5));
+        let highest = JAMMED.min(1.0 / T::epsilon(simulation.digits()).to_f64().sqrt());
         // In a container the box's sides feel no pressure, but the radius over the free path is of the same size.
         let path = self.thermal_speed * totals.time.to_f64() * self.balls.len() as f64
             / simulation.collision_count() as f64;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Fault, Trespass};
+use crate::engine::{Fault, Penetration};
 use crate::error::Error;
 use crate::number::Real;
 use crate::record::{Other, Overlap};
@@ -94,7 +94,7 @@ impl Labels {
     }
 
     /// The error for a ball that may not be where it is.
-    pub fn refuse(&self, Trespass { ball, other, fatal, .. }: Trespass) -> Error {
+    pub fn refuse(&self, Penetration { ball, other, fatal, .. }: Penetration) -> Error {
         let (name, what) = (self.describe(ball), self.describe_other(other));
         let (place, message) = match other {
             _ if !fatal => (ball, format!("{name} would overlap {what}: choose a free place")),
@@ -115,7 +115,7 @@ impl Labels {
     }
 
     /// The warning for `count` overlaps, of which this is the deepest.
-    pub fn warn(&self, Trespass { ball, other, depth, .. }: Trespass, count: usize) -> Overlap {
+    pub fn warn(&self, Penetration { ball, other, depth, .. }: Penetration, count: usize) -> Overlap {
         let deepest =
             format!("{} overlaps {} by {depth:.2e}", self.describe(ball), self.describe_other(other));
         let all = if count > 1 { format!(", the deepest of {count} overlaps") } else { String::new() };

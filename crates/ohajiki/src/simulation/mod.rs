@@ -11,7 +11,7 @@ pub use compression::{Compression, CompressionTarget};
 
 use self::labels::Labels;
 use crate::engine::world::World;
-use crate::engine::{DEEPEST_HEAP, Engine, Fault, Pause, Trespass};
+use crate::engine::{Engine, Fault, MOST_OVERLAPPING, Pause, Penetration};
 use crate::error::Error;
 use crate::number::Real;
 use crate::record::{Budget, Collision, Other, Overlap, Stop};
@@ -45,24 +45,24 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         Ok(simulation)
     }
 
-    /// Starts the engine, and looks for those trespasses that `counts`.
-    fn start(&mut self, counts: impl Fn(&Trespass) -> bool) -> Result<Option<Overlap>, Error> {
-        if let Some(ball) = self.engine.find_heap() {
+    /// Starts the engine, and reports the deepest of the penetrations that `counts` accepts.
+    fn start(&mut self, counts: impl Fn(&Penetration) -> bool) -> Result<Option<Overlap>, Error> {
+        if let Some(ball) = self.engine.find_overcrowded() {
             let name = self.labels.describe(ball);
             let message = format!(
-                "{name} lies inside more than {DEEPEST_HEAP} others: make the radii smaller, or spread the balls out"
+                "{name} lies inside more than {MOST_OVERLAPPING} others: make the radii smaller, or spread the balls out"
             );
             return Err(Error::invalid(Place::Ball(ball), "radius", message));
         }
         self.engine.restart();
-        let (mut count, mut worst) = (0, None::<Trespass>);
+        let (mut count, mut worst) = (0, None::<Penetration>);
         for ball in 0..self.ball_count() {
-            self.engine.survey(ball, ball, |trespass| {
-                if counts(&trespass) {
+            self.engine.find_penetrations(ball, ball, |penetration| {
+                if counts(&penetration) {
                     count += 1;
                     worst = worst
-                        .filter(|worst| (worst.fatal, worst.depth) >= (trespass.fatal, trespass.depth))
-                        .or(Some(trespass));
+                        .filter(|worst| (worst.fatal, worst.depth) >= (penetration.fatal, penetration.depth))
+                        .or(Some(penetration));
                 }
             });
             if let Some(fatal) = worst.filter(|worst| worst.fatal) {
@@ -76,13 +76,13 @@ impl<T: Real, const D: usize> Simulation<T, D> {
     fn assemble(
         mut scene: Scene<T, D>,
         anchors: Option<Vec<Anchor<T, D>>>,
-        swell: f64,
+        radius_factor: f64,
     ) -> Result<Self, Error> {
         let digits = scene.prepare()?;
         let mut labels = Labels::default();
         scene.balls.iter().enumerate().for_each(|(index, ball)| labels.push(index, ball));
         let zero = T::zero().with_digits(digits);
-        let engine = Engine::new(World::new(scene, digits, anchors), zero.clone(), swell);
+        let engine = Engine::new(World::new(scene, digits, anchors), zero.clone(), radius_factor);
         Ok(Self {
             engine,
             labels,
@@ -124,7 +124,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
             [totals.time.clone(), clock, epoch, latest, kick_origin].map(|time| time.with_digits(digits));
         (engine.world.epoch, engine.world.totals, engine.now, engine.serial) = (epoch, totals, now, serial);
         // A run may come to fill a cup, which no scene may start by doing.
-        simulation.start(|trespass| matches!(trespass.other, Other::Ball(_)))?;
+        simulation.start(|penetration| matches!(penetration.other, Other::Ball(_)))?;
         Ok(Self { time, clock, kicks, last_kick, ..simulation })
     }
 
@@ -230,7 +230,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         if self.setting().thermostat.is_some() || !self.engine.world.is_plain() {
             return self.advance(time, Budget::default().with_record(true)).map(drop);
         }
-        // With no kicks, shots or drops to attend to, the engine needs no minding.
+        // With no kicks, shots or drops to attend to, one call of the engine does it all.
         self.engine.log.clear();
         self.engine.recording = true;
         let pause = self.engine.run(&time, u64::MAX, u64::MAX);

@@ -31,11 +31,9 @@ pub(super) fn check<T: Real, const D: usize>(scene: &Scene<T, D>, method: StepMe
         pocketed.map(|k| (Place::Ball(k), "pocketed", "a pocketed ball")),
         is_narrow.then_some((Place::Bounds, "periodic", "a periodic box of two diameters or less")),
     ];
-    let walls = scene.walls.iter().enumerate().map(|(k, wall)| match wall.shape {
-        Shape::HalfSpace { .. } => None,
-        Shape::Segment { .. } => Some((Place::Wall(k), "from", "a segment")),
-        Shape::Circle { .. } => Some((Place::Wall(k), "center", "a circle")),
-        Shape::Arc { .. } => Some((Place::Wall(k), "arc", "an arc of a circle")),
+    let walls = scene.walls.iter().enumerate().map(|(k, wall)| {
+        let (noun, key) = wall.shape.geometry().noun();
+        (!matches!(wall.shape, Shape::HalfSpace { .. })).then_some((Place::Wall(k), key, noun))
     });
     settings.into_iter().chain(walls).flatten().next().map_or(Ok(()), |(place, key, feature)| {
         let method = method.name();

@@ -104,6 +104,20 @@ fn energy(simulation: &Simulation) -> f64 {
     summary.kinetic_energy + summary.potential_energy
 }
 
+/// The most energy that one raised rebound may give a ball: that of twice the least rebound,
+/// `least_rebound` × √(a × r). It is pressed by gravity, and by v²/r at most as it follows a curve.
+fn hop_energy(scene: &Scene, ball: &Ball) -> f64 {
+    let radii = scene.walls.iter().filter_map(|wall| match wall.shape {
+        Shape::Circle { radius, .. } | Shape::Arc { radius, .. } => Some(radius),
+        _ => None,
+    });
+    // A point has no length of its own, and takes that of the ball or the curve that it rests on.
+    let radius = if ball.radius > 0.0 { ball.radius } else { radii.fold(0.5, f64::max) };
+    2.0 * ball.mass
+        * scene.least_rebound.powi(2)
+        * (scene.gravity.length() * radius + ball.velocity.squared())
+}
+
 /// Runs a scene in short steps, and says whether it ran to its end, or which law it broke.
 fn fault(seed: u64) -> Result<bool, String> {
     let scene = random_scene(seed);
@@ -134,14 +148,9 @@ fn fault(seed: u64) -> Result<bool, String> {
         if least_gap(&balls) < -ROUNDING {
             return Err(format!("balls overlap at {time}"));
         }
-        // A raised rebound lifts the balls concerned by least_rebound² of a radius or so.
         let (now, count) = (energy(&simulation), simulation.totals().approximations);
-        let mass: f64 = balls.iter().map(|ball| ball.mass).sum();
-        let fastest = balls.iter().chain(&before).map(|ball| ball.velocity.squared()).fold(0.0, f64::max);
-        let allowed = (count - last_count) as f64
-            * scene.least_rebound.powi(2)
-            * mass
-            * (scene.gravity.length() * SIDE / 2.0 + fastest);
+        let most = balls.iter().chain(&before).map(|ball| hop_energy(&scene, ball)).fold(0.0, f64::max);
+        let allowed = (count - last_count) as f64 * most;
         let lost = if scene.restitution == 1.0 { last_energy - now } else { 0.0 };
         if now - last_energy > allowed + ROUNDING || lost > ROUNDING {
             return Err(format!("the energy went from {last_energy} to {now} at {time}"));

@@ -44,7 +44,7 @@ impl<const D: usize> Block<D> {
     /// Stores the balls other than `ball` that are within the spans' radius of a point, and counts them.
     /// `offset` leads from that point to the cell's middle, in radii.
     #[inline(always)]
-    fn sift<S: Simd>(
+    fn select_within<S: Simd>(
         &self,
         simd: S,
         spans: &[Span; 3],
@@ -52,7 +52,7 @@ impl<const D: usize> Block<D> {
         ball: u32,
         out: &mut [u32],
     ) -> usize {
-        // The machine's own vectors compress without a branch, which wider ones do not.
+        // Vectors of the machine's own width are used, since only they can be compressed without a branch.
         let (lanes, mut kept) = (S::f32s::LEN, 0);
         for first in (0..LANES / lanes).map(|part| part * lanes) {
             let mut squared = S::f32s::splat(simd, 0.0);
@@ -201,7 +201,7 @@ impl<const D: usize> Grid<D> {
                 for (cell, x) in spans[0].cells() {
                     let mut block = &blocks[(plane + line + cell) as usize];
                     loop {
-                        kept += block.sift(simd, &spans, [x, y, z], ball, &mut buffer[kept..]);
+                        kept += block.select_within(simd, &spans, [x, y, z], ball, &mut buffer[kept..]);
                         let Some(next) = block.next() else { break };
                         std::hint::cold_path();
                         lengthen(&mut found.buffer, kept + LANES * (cells + 1));

@@ -1,5 +1,5 @@
-//! Finds what a ball might hit. It works in `f64` whatever the arithmetic, and only ever errs by
-//! naming too much, so results do not depend on it.
+//! Finds what a ball might hit. It works in `f64` whatever the arithmetic. It may name too many
+//! partners but never too few, so results do not depend on it.
 //!
 //! Each ball stays within a skin's width of a fixed centre until its shell is renewed. Two balls can
 //! meet only if their shells overlap. Grids hold the centres, one grid for each size of shell, and
@@ -37,7 +37,7 @@ pub(crate) struct Search<const D: usize> {
     tiers: Vec<Tier<D>>,
     classes: usize,
     /// Each radius is taken to be this many times larger, while balls grow.
-    swell: f64,
+    radius_factor: f64,
     tree: Tree<D>,
     /// The typical distance within which a wall has several others.
     wall_spacing: Option<f64>,
@@ -67,7 +67,7 @@ pub(super) fn squared_distance<T: Real, const D: usize>(
 
 impl<const D: usize> Search<D> {
     /// A search with no balls in it yet.
-    pub fn new<T: Real>(world: &World<T, D>, swell: f64) -> Self {
+    pub fn new<T: Real>(world: &World<T, D>, radius_factor: f64) -> Self {
         let tree = Tree::new(world);
         Self {
             plan: Plan { skin: f64::INFINITY, lists: false, lead: 0.0, vectors: false },
@@ -77,7 +77,7 @@ impl<const D: usize> Search<D> {
             shells: Vec::new(),
             tiers: Vec::new(),
             classes: 0,
-            swell,
+            radius_factor,
             wall_spacing: plan::wall_spacing(world, &tree),
             tree,
             wall_lists: Vec::new(),
@@ -90,7 +90,7 @@ impl<const D: usize> Search<D> {
     }
 
     pub fn index_walls<T: Real>(&mut self, world: &World<T, D>) {
-        *self = Self::new(world, self.swell);
+        *self = Self::new(world, self.radius_factor);
     }
 
     pub fn choose_plan<T: Real>(&self, world: &World<T, D>, now: &T) -> Plan {
@@ -123,7 +123,10 @@ impl<const D: usize> Search<D> {
             return;
         }
         let balls = (0..count).map(|ball| {
-            (world.motion(ball, now).position.to_f64(), world.flights[ball].radius.to_f64() * self.swell)
+            (
+                world.motion(ball, now).position.to_f64(),
+                world.flights[ball].radius.to_f64() * self.radius_factor,
+            )
         });
         self.wall_lists.resize(if self.tree.extent().is_some() { count } else { 0 }, Vec::new());
         let classes = plan::classes(balls, plan.skin);

@@ -15,19 +15,19 @@ impl<const D: usize> Search<D> {
     /// Puts a ball whose shell was just renewed on its neighbours' lists. This is apart from
     /// [`renew`](Self::renew) so that other work can be done while those lists are fetched.
     #[inline(always)]
-    pub fn announce<S: Simd>(&mut self, simd: S, ball: usize) {
+    pub fn join_lists<S: Simd>(&mut self, simd: S, ball: usize) {
         if !self.plan.lists {
             return;
         }
-        // Most know it already. They are found first, with no branch or store to hold up the loads.
+        // Most neighbours list it already. The others are marked first, so that no branch or store delays the loads.
         for others in self.found.buffer[..self.found.count].chunks(64) {
-            let mut strangers = 0u64;
+            let mut missing = 0u64;
             for (k, &other) in others.iter().enumerate() {
-                strangers |= u64::from(!self.shells[other as usize].knows(simd, ball as u32)) << k;
+                missing |= u64::from(!self.shells[other as usize].lists(simd, ball as u32)) << k;
             }
-            while strangers != 0 {
-                self.shells[others[strangers.trailing_zeros() as usize] as usize].admit(ball as u32);
-                strangers &= strangers - 1;
+            while missing != 0 {
+                self.shells[others[missing.trailing_zeros() as usize] as usize].add_to_list(ball as u32);
+                missing &= missing - 1;
             }
         }
     }
@@ -69,28 +69,34 @@ impl<const D: usize> Search<D> {
 
     /// Makes [`neighbours`](Self::neighbours) ready for a ball whose shell was not just renewed.
     #[inline(always)]
-    pub fn look_round<S: Simd, T: Real>(&mut self, simd: S, world: &World<T, D>, ball: usize, now: &T) {
+    pub fn update_neighbours<S: Simd, T: Real>(
+        &mut self,
+        simd: S,
+        world: &World<T, D>,
+        ball: usize,
+        now: &T,
+    ) {
         let Some(&Shell { listed, tier, .. }) = self.shells.get(ball) else { return };
         if listed == UNLISTED || usize::from(tier) >= self.classes {
-            self.look_again(simd, world, ball, now);
+            self.rescan(simd, world, ball, now);
         }
     }
 
-    /// The same, from code that has no vectors in hand.
+    /// The same, for a caller that has not chosen an instruction set.
     pub fn find_neighbours<T: Real>(&mut self, world: &World<T, D>, ball: usize, now: &T) {
         if !self.shells.is_empty() {
-            with_vectors!(self.level, simd => self.look_round(simd, world, ball, now));
+            with_vectors!(self.level, simd => self.update_neighbours(simd, world, ball, now));
         }
     }
 
     #[inline(never)]
-    fn look_again<S: Simd, T: Real>(&mut self, simd: S, world: &World<T, D>, ball: usize, now: &T) {
+    fn rescan<S: Simd, T: Real>(&mut self, simd: S, world: &World<T, D>, ball: usize, now: &T) {
         simd.vectorize(
             #[inline(always)]
             || self.scan(simd, world, ball),
         );
-        if usize::from(self.shells[ball].tier) >= self.classes && self.company(ball) > CROWD {
-            self.leave_crowd(world, ball, now);
+        if usize::from(self.shells[ball].tier) >= self.classes && self.count_found(ball) > CROWD {
+            self.narrow_shell(world, ball, now);
         }
     }
 

@@ -5,7 +5,7 @@ use crate::engine::world::World;
 use crate::number::Real;
 
 /// With no more balls than this, and few walls, every ball looks at everything.
-const HANDFUL: usize = 24;
+const FEW_BALLS: usize = 24;
 const FEW_SURFACES: usize = 16;
 
 /// A shell should overlap about this many others, but its skin is no thinner than this part of a radius.
@@ -42,7 +42,7 @@ impl Plan {
         let (balls, period) =
             (if has_partners(world) { world.flights.len() } else { 1 }, world.period.least());
         let nothing_repeats = period.is_infinite() || (balls <= 1 && !has_obstacles);
-        if balls <= HANDFUL && world.surfaces.len() <= FEW_SURFACES && nothing_repeats {
+        if balls <= FEW_BALLS && world.surfaces.len() <= FEW_SURFACES && nothing_repeats {
             return Self { skin: f64::INFINITY, lists: false, lead: 0.0, vectors: balls > 4 };
         }
         let ball = |k: usize| {
@@ -112,7 +112,7 @@ fn typical_gap<T: Real, const D: usize>(
     // Each of the farther half tells the volume that one sphere has. Their mean smooths over a lattice's shells.
     let gap = |((_, radius), gaps): (&([f64; D], f64), &Vec<f64>)| {
         let volumes = (kept / 2..kept).map(|k| (gaps[k] + 2.0 * radius).powi(D as i32) / k as f64);
-        (wanted * volumes.sum::<f64>() / (kept - kept / 2) as f64).powf(1.0 / D as f64) - 2.0 * radius
+        libm::pow(wanted * volumes.sum::<f64>() / (kept - kept / 2) as f64, 1.0 / D as f64) - 2.0 * radius
     };
     median(samples.iter().zip(&nearest).map(gap).map(|gap| gap.max(f64::MIN_POSITIVE)).collect())
 }

@@ -34,7 +34,7 @@ pub(super) struct Shell<const D: usize> {
 
 impl<const D: usize> Shell<D> {
     #[inline(always)]
-    pub fn knows<S: Simd>(&self, simd: S, ball: u32) -> bool {
+    pub fn lists<S: Simd>(&self, simd: S, ball: u32) -> bool {
         let mut known = mask32x8::splat(simd, false);
         for group in self.list.as_chunks::<GROUP>().0 {
             known |= u32x8::load_array_ref(simd, group).simd_eq(ball);
@@ -44,7 +44,7 @@ impl<const D: usize> Shell<D> {
 
     /// Lists `ball`. Nothing is ever struck off: a list that overflows is just made anew.
     #[inline(always)]
-    pub fn admit(&mut self, ball: u32) {
+    pub fn add_to_list(&mut self, ball: u32) {
         self.list[usize::from(self.listed).min(LIST - 1)] = ball;
         self.listed = (self.listed + 1).min(UNLISTED);
     }
@@ -59,7 +59,7 @@ impl<const D: usize> Search<D> {
 
     /// A time for which a ball with this motion surely stays in its shell.
     #[inline(always)]
-    pub fn leash<T: Real>(&self, ball: usize, motion: &Motion<T, D>) -> f64 {
+    pub fn time_to_exit<T: Real>(&self, ball: usize, motion: &Motion<T, D>) -> f64 {
         let Some(shell) = self.shells.get(ball) else { return f64::INFINITY };
         let skin = self.skin(ball);
         let (position, velocity) = (motion.position.to_f64(), motion.velocity.to_f64());

@@ -10,7 +10,7 @@ use crate::engine::world::World;
 use crate::number::Real;
 use crate::physics::flight::Motion;
 
-/// A ball that finds next to nothing so many times running takes a wider shell.
+/// A ball that finds at most one neighbour, this many times in a row, takes a wider shell.
 const LONELY: u8 = 16;
 
 /// A ball with a widened shell goes back to a narrow one when it finds more than this.
@@ -57,7 +57,7 @@ impl<const D: usize> Search<D> {
 
     #[inline]
     pub(super) fn class_of<T: Real>(&self, world: &World<T, D>, ball: usize) -> usize {
-        let radius = world.flights[ball].radius.to_f64() * self.swell;
+        let radius = world.flights[ball].radius.to_f64() * self.radius_factor;
         self.tiers.iter().position(|tier| radius <= tier.radius).unwrap_or(0)
     }
 
@@ -151,24 +151,24 @@ impl<const D: usize> Search<D> {
         self.place(world, ball, &world.motion(ball, now), tier);
         self.scan(simd, world, ball);
         self.enter(simd, world, ball);
-        let company = self.company(ball);
+        let count_found = self.count_found(ball);
         let shell = &mut self.shells[ball];
-        shell.lonely = if company <= 1 { shell.lonely + 1 } else { u8::from(company <= CROWD) };
+        shell.lonely = if count_found <= 1 { shell.lonely + 1 } else { u8::from(count_found <= CROWD) };
         if self.plan.lists {
             self.found.buffer[..self.found.count].iter().for_each(|&other| self.prefetch(other as usize));
         }
     }
 
     #[cold]
-    pub(super) fn leave_crowd<T: Real>(&mut self, world: &World<T, D>, ball: usize, now: &T) {
+    pub(super) fn narrow_shell<T: Real>(&mut self, world: &World<T, D>, ball: usize, now: &T) {
         self.shells[ball].lonely = 0;
         self.renew(Fallback::new(), world, ball, now);
-        self.announce(Fallback::new(), ball);
+        self.join_lists(Fallback::new(), ball);
     }
 
-    /// How much the last scan, which was for `ball`, found.
+    /// How many balls and bounded walls the last scan, which was for `ball`, found.
     #[inline]
-    pub(super) fn company(&self, ball: usize) -> usize {
+    pub(super) fn count_found(&self, ball: usize) -> usize {
         self.found.count + usize::from(self.shells[ball].walls).saturating_sub(self.tree.endless.len())
     }
 }

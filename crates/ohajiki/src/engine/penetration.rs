@@ -3,12 +3,13 @@
 use super::Engine;
 use super::search::squared_distance;
 use crate::number::Real;
-use crate::physics::approach::{Approach, Form};
+use crate::physics::approach::Approach;
 use crate::record::Other;
+use crate::scene::shape::geometry::Form;
 
 /// A ball that reaches into something by more than rounding.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Trespass {
+pub(crate) struct Penetration {
     pub ball: usize,
     pub other: Other,
     pub depth: f64,
@@ -17,17 +18,17 @@ pub(crate) struct Trespass {
 }
 
 /// The most balls, each at least as large, that one ball's centre may be inside.
-pub(crate) const DEEPEST_HEAP: usize = 100;
+pub(crate) const MOST_OVERLAPPING: usize = 100;
 
 impl<T: Real, const D: usize> Engine<T, D> {
-    /// One of a few sampled balls that lies in a heap deeper than [`DEEPEST_HEAP`]. Searching such a
+    /// One of a few sampled balls that lies inside more than [`MOST_OVERLAPPING`] others. Searching such a
     /// scene would take time in the square of its size, so this is asked before the engine starts.
-    pub fn find_heap(&self) -> Option<usize> {
+    pub fn find_overcrowded(&self) -> Option<usize> {
         let (flights, period) = (&self.world.flights, &self.world.period);
         let in_play = |ball: &usize| !self.world.is_pocketed(*ball);
         let sphere = |ball: usize| (flights[ball].position.to_f64(), flights[ball].radius.to_f64());
         let samples =
-            (0..flights.len()).step_by(flights.len() / 8 + 1).filter(|_| flights.len() > DEEPEST_HEAP);
+            (0..flights.len()).step_by(flights.len() / 8 + 1).filter(|_| flights.len() > MOST_OVERLAPPING);
         samples.filter(in_play).find(|&ball| {
             let (centre, own) = sphere(ball);
             let holds = |&(other, radius): &([f64; D], f64)| {
@@ -38,12 +39,12 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 .map(sphere)
                 .filter(holds)
                 .count()
-                > DEEPEST_HEAP
+                > MOST_OVERLAPPING
         })
     }
 
-    /// Shows `each` what `ball` trespasses on, of the walls and of the balls from `first` on.
-    pub fn survey(&mut self, ball: usize, first: usize, mut each: impl FnMut(Trespass)) {
+    /// Calls `each` for every wall that `ball` reaches into, and for every such ball from number `first` on.
+    pub fn find_penetrations(&mut self, ball: usize, first: usize, mut each: impl FnMut(Penetration)) {
         if self.world.is_pocketed(ball) {
             return;
         }
@@ -52,7 +53,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
         let (world, motion) = (&self.world, self.world.motion(ball, &self.now));
         let mut report = |other, approach: &Approach<T, D>, fatal| {
             if fatal || approach.gap() < -approach.slack.clone() {
-                each(Trespass { ball, other, depth: -approach.gap().to_f64(), fatal });
+                each(Penetration { ball, other, depth: -approach.gap().to_f64(), fatal });
             }
         };
         for &other in partners.iter().filter(|&&other| other >= first) {
@@ -64,13 +65,14 @@ impl<T: Real, const D: usize> Engine<T, D> {
             let surface = &world.surfaces[surface];
             let approach = surface.approach(&motion, &world.period.shift(image), &world.tolerance);
             let fills = matches!(approach.form, Form::Inside)
-                && (motion.radius.clone() - &surface.radius).abs() + approach.offset.size() <= approach.slack;
+                && (motion.radius.clone() - &surface.piece.radius).abs() + approach.offset.size()
+                    <= approach.slack;
             if fills || !surface.is_pocket() && surface.touches(&approach, &motion.radius) {
                 let behind = !surface.is_thin() && approach.gap() + &motion.radius < -approach.slack.clone();
                 let no_normal = match approach.form {
                     Form::Flat(_) => false,
                     Form::Outside => approach.offset.size() <= approach.slack,
-                    Form::Inside => !surface.is_thin() && motion.radius >= surface.radius,
+                    Form::Inside => !surface.is_thin() && motion.radius >= surface.piece.radius,
                 };
                 report(surface.owner, &approach, behind || no_normal || fills);
             }
