@@ -16,8 +16,8 @@ use crate::picture::Sheet;
 use crate::raster::rasterize;
 use crate::stage::Stage;
 use crate::staging::Staged;
+use crate::survey::Survey;
 use crate::trails::Trails;
-use crate::view::Survey;
 
 /// How long a trail lasts in a GIF or an MP4, in seconds of film.
 const TRAIL_SECONDS: f64 = 3.0;

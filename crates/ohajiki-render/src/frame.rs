@@ -1,6 +1,6 @@
 //! One instant of a film.
 
-use ohajiki::{Ball, Bounds, Cloth, Guide, Pocket, Real, Scene, Shape, Simulation, Vector, Wall};
+use ohajiki::{Ball, Real, Scene, Simulation};
 
 /// A place in space. In two dimensions z is 0.
 pub(crate) type Point = [f64; 3];
@@ -19,26 +19,11 @@ pub struct Frame {
 impl Frame {
     /// `scene` as it is at `time`.
     pub fn new<T: Real, const D: usize>(time: f64, scene: &Scene<T, D>) -> Self {
-        let mut setting = Scene::new().with_gravity(lift(&scene.gravity));
-        setting.title.clone_from(&scene.title);
-        setting.cloth = scene.cloth.as_ref().map(|_| Cloth::default());
-        setting.bounds = scene.bounds.as_ref().map(|bounds| {
-            let mut lifted = Bounds::solid(lift(&bounds.min), lift(&bounds.max));
-            lifted.periodic[..D].copy_from_slice(&bounds.periodic);
-            lifted
-        });
-        setting.walls = scene.walls.iter().map(lift_wall).collect();
-        setting.guides =
-            scene.guides.iter().map(|guide| Guide::new(lift(&guide.from), lift(&guide.to))).collect();
-        setting.pockets =
-            scene.pockets.iter().map(|hole| Pocket::new(lift(&hole.center), hole.radius.to_f64())).collect();
-        Self {
-            time,
-            collisions: None,
-            dimensions: D,
-            balls: scene.balls.iter().map(lift_ball).collect(),
-            setting,
-        }
+        let mut setting = scene.convert(T::to_f64);
+        let balls = std::mem::take(&mut setting.balls);
+        // Shots are not drawn, so playing one must not make the stage look changed.
+        setting.shots.clear();
+        Self { time, collisions: None, dimensions: D, balls, setting }
     }
 
     /// `simulation` as it is now.
@@ -63,26 +48,4 @@ impl Frame {
             (0..3).any(|k| bounds.periodic[k] && (to[k] - from[k]).abs() > bounds.widths()[k] / 2.0)
         })
     }
-}
-
-fn lift<T: Real, const D: usize>(vector: &Vector<T, D>) -> Vector<f64, 3> {
-    Vector::from_fn(|k| vector.0.get(k).map_or(0.0, T::to_f64))
-}
-
-fn lift_ball<T: Real, const D: usize>(ball: &Ball<T, D>) -> Ball<f64, 3> {
-    let mut lifted =
-        Ball::at(lift(&ball.position)).with_velocity(lift(&ball.velocity)).with_spin(lift(&ball.spin));
-    (lifted.radius, lifted.mass, lifted.pocketed) = (ball.radius.to_f64(), ball.mass.to_f64(), ball.pocketed);
-    (lifted.name, lifted.color) = (ball.name.clone(), ball.color);
-    lifted
-}
-
-/// A half-space gets a normal of length 1.
-fn lift_wall<T: Real, const D: usize>(wall: &Wall<T, D>) -> Wall<f64, 3> {
-    Wall::new(match wall.shape.map(T::to_f64, lift) {
-        Shape::HalfSpace { normal, offset } => {
-            Shape::HalfSpace { normal: normal / normal.length(), offset: offset / normal.length() }
-        }
-        shape => shape,
-    })
 }

@@ -23,6 +23,7 @@
 
 mod camera;
 mod error;
+mod figure;
 #[cfg(not(target_family = "wasm"))]
 mod film;
 mod frame;
@@ -35,6 +36,7 @@ mod look;
 #[cfg(not(target_family = "wasm"))]
 mod mp4;
 mod options;
+mod outline;
 mod packet;
 mod page;
 mod paint;
@@ -45,6 +47,7 @@ mod raster;
 mod sprite;
 mod stage;
 mod staging;
+mod survey;
 mod svg;
 mod table;
 mod ticks;

@@ -1,11 +1,12 @@
 //! One frame as SVG. Every picture and film is made from this.
 
 use crate::camera::Camera;
+use crate::figure::Figure;
 use crate::look::{CROWD, paler};
 use crate::options::Options;
 use crate::paint::Ink;
 use crate::sprite;
-use crate::stage::{Figure, Stage};
+use crate::stage::Stage;
 use crate::staging::Staged;
 use crate::svg::{Svg, path, put};
 use crate::ticks::{label, multiples, round_step};

@@ -5,9 +5,10 @@ use std::f64::consts::TAU;
 use ohajiki::Vector;
 
 use crate::camera::Camera;
+use crate::figure::cross;
 use crate::frame::Point;
 use crate::look::Look;
-use crate::stage::{Stage, cross};
+use crate::stage::Stage;
 use crate::staging::{Staged, Turn};
 use crate::svg::{Svg, put};
 

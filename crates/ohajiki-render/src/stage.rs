@@ -1,11 +1,13 @@
 //! The fixed parts of a scene as lines and circles, which pictures and the player both just paint.
 
-use ohajiki::{Bounds, Scene, Shape, Vector};
+use ohajiki::{Bounds, Scene, Vector};
 use serde::Serialize;
 
-use crate::frame::{Frame, Point};
+use crate::figure::{Figure, cross};
+use crate::frame::Frame;
+use crate::outline::{Outline, outlines, thin_walls};
 use crate::paint::{self, Inks, Paint};
-use crate::table;
+use crate::table::Table;
 use crate::view::View;
 
 /// How many views wide a half-space is drawn.
@@ -33,30 +35,6 @@ pub(crate) struct Layer {
     pub figures: Vec<Figure>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-#[serde(untagged)]
-pub(crate) enum Figure {
-    Line {
-        points: Vec<Point>,
-    },
-    /// If it is a `hole`, the fill lies outside it.
-    Circle {
-        center: Point,
-        radius: f64,
-        hole: bool,
-    },
-}
-
-impl Figure {
-    pub fn line(points: impl IntoIterator<Item = Point>) -> Self {
-        Self::Line { points: points.into_iter().collect() }
-    }
-
-    pub fn disk(center: Point, radius: f64) -> Self {
-        Self::Circle { center, radius, hole: false }
-    }
-}
-
 impl Stage {
     pub fn new(frame: &Frame, view: View) -> Self {
         let (setting, flat) = (&frame.setting, frame.dimensions == 2);
@@ -79,13 +57,17 @@ impl Stage {
             },
             layers: Vec::new(),
         };
-        if !table::draw(&mut stage, setting) {
-            stage.draw_walls(setting);
+        let solids = stage.solids(setting);
+        if let Some(table) = Table::of(setting) {
+            stage.inks = paint::ROOM;
+            table.layers(setting, solids).into_iter().for_each(|(paint, figures)| stage.add(paint, figures));
+        } else {
+            stage.draw_walls(setting, solids);
         }
         stage.add(
             paint::PEG,
-            setting.walls.iter().filter_map(|wall| match wall.shape {
-                Shape::Circle { center, radius, inside: false } => Some(Figure::disk(center.0, radius)),
+            outlines(setting).filter_map(|outline| match outline {
+                Outline::Peg { center, radius } => Some(Figure::disk(center, radius)),
                 _ => None,
             }),
         );
@@ -97,35 +79,33 @@ impl Stage {
         stage
     }
 
-    pub fn add(&mut self, paint: Paint, figures: impl IntoIterator<Item = Figure>) {
+    fn add(&mut self, paint: Paint, figures: impl IntoIterator<Item = Figure>) {
         let figures: Vec<_> = figures.into_iter().collect();
         if !figures.is_empty() {
             self.layers.push(Layer { paint, figures });
         }
     }
 
-    fn draw_walls(&mut self, setting: &Scene<f64, 3>) {
-        let mut solids = self.solids(setting);
+    fn draw_walls(&mut self, setting: &Scene<f64, 3>, mut solids: Vec<Figure>) {
         match &setting.bounds {
             Some(bounds) if self.dimensions == 2 => solids.extend(self.draw_sides(bounds)),
             Some(bounds) => self.draw_edges(bounds),
             None => {}
         }
         self.add(if self.dimensions == 2 { paint::SOLID } else { paint::PANE }, solids);
-        let thin = setting.walls.iter().map(|wall| outline(&wall.shape)).filter(|points| !points.is_empty());
-        self.add(paint::THIN_WALL, thin.map(Figure::line));
+        self.add(paint::THIN_WALL, thin_walls(setting).map(Figure::line));
     }
 
     /// The half-spaces and the containers.
-    pub fn solids(&self, setting: &Scene<f64, 3>) -> Vec<Figure> {
-        let figure = |shape: &Shape<f64, 3>| match *shape {
-            Shape::HalfSpace { normal, offset } => Some(self.half_space(normal, offset)),
-            Shape::Circle { center, radius, inside: true } => {
-                Some(Figure::Circle { center: center.0, radius, hole: self.dimensions == 2 })
+    fn solids(&self, setting: &Scene<f64, 3>) -> Vec<Figure> {
+        let figure = |outline| match outline {
+            Outline::Plane { normal, offset } => Some(self.half_space(normal, offset)),
+            Outline::Container { center, radius } => {
+                Some(Figure::Circle { center, radius, hole: self.dimensions == 2 })
             }
             _ => None,
         };
-        setting.walls.iter().filter_map(|wall| figure(&wall.shape)).collect()
+        outlines(setting).filter_map(figure).collect()
     }
 
     /// Draws the periodic sides of a flat box, and returns the solid ones.
@@ -173,34 +153,4 @@ impl Stage {
         let corners = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (1.0, 1.0)];
         Figure::line(corners.map(|(a, b)| (middle + (along * a + across * b) * reach).0))
     }
-}
-
-/// The points along a segment or an arc; none for other shapes.
-pub(crate) fn outline(shape: &Shape<f64, 3>) -> Vec<Point> {
-    match *shape {
-        Shape::Segment { from, to } => vec![from.0, to.0],
-        Shape::Arc { center, radius, from, to } => {
-            let sweep = (to - from).rem_euclid(360.0);
-            arc(center.0, radius, from, if sweep > 0.0 { sweep } else { 360.0 }).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// Points two degrees apart, anticlockwise.
-pub(crate) fn arc(
-    [x, y, z]: Point,
-    radius: f64,
-    from: f64,
-    sweep: f64,
-) -> impl Iterator<Item = Point> + Clone {
-    let steps = (sweep / 2.0).ceil();
-    (0..=steps as u32).map(move |step| {
-        let (sin, cos) = (from + sweep * f64::from(step) / steps).to_radians().sin_cos();
-        [x + radius * cos, y + radius * sin, z]
-    })
-}
-
-pub(crate) fn cross(a: Vector<f64, 3>, b: Vector<f64, 3>) -> Vector<f64, 3> {
-    Vector::from_fn(|k| a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3])
 }

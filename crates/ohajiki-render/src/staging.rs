@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use ohajiki::Vector;
 
+use crate::figure::cross;
 use crate::frame::Frame;
 use crate::look::Look;
-use crate::stage::{Stage, cross};
+use crate::stage::Stage;
 use crate::view::View;
 
 /// Where a ball's own x and y axes point. Its number is on the z axis, and its stripe goes round the y axis.

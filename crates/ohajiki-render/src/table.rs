@@ -1,23 +1,62 @@
 //! A scene with cloth and cushions, dressed as a billiard table.
 
-use ohajiki::{Scene, Shape, Vector};
+use ohajiki::{Scene, Vector};
 
+use crate::figure::{Figure, arc};
 use crate::frame::Point;
-use crate::paint;
-use crate::stage::{Figure, Stage, arc, outline};
+use crate::outline::thin_walls;
+use crate::paint::{self, Paint};
 use crate::view::View;
 
 /// The widths of the cushions of a box, and of the wooden rail, as parts of the bed's length.
 const CUSHION: f64 = 0.02;
 const RAIL: f64 = 0.04;
 
+pub(crate) struct Table {
+    bed: View,
+    /// The outer edge of the wood.
+    pub edge: View,
+}
+
+impl Table {
+    /// The table that a scene is, if it is one.
+    pub fn of(setting: &Scene<f64, 3>) -> Option<Self> {
+        let bed = bed(setting)?;
+        let pockets =
+            setting.pockets.iter().map(|hole| View::holding([hole.center.0]).grown(1.25 * hole.radius, 2));
+        let reach = pockets.fold(cloth(bed).grown(RAIL * bed.size(), 2), View::joined);
+        let overhang =
+            (0..2).flat_map(|k| [bed.min[k] - reach.min[k], reach.max[k] - bed.max[k]]).fold(0.0, f64::max);
+        Some(Self { bed, edge: bed.grown(overhang, 2) })
+    }
+
+    /// What there is to draw, from the bottom up. The scene's `solids` are drawn as rails.
+    pub fn layers(&self, setting: &Scene<f64, 3>, solids: Vec<Figure>) -> Vec<(Paint, Vec<Figure>)> {
+        let Self { bed, edge } = *self;
+        let rectangle = |view: View| vec![Figure::line([0, 1, 3, 2, 0].map(|index| view.corner(index)))];
+        let (closed, open): (Vec<_>, Vec<_>) =
+            chains(setting, 1e-6 * bed.size()).into_iter().partition(|chain| chain.first() == chain.last());
+        let mut layers = vec![
+            (paint::WOOD, vec![rounded(edge, RAIL * bed.size())]),
+            (paint::DIAMOND, diamonds(bed, cloth(bed), edge)),
+        ];
+        if open.is_empty() {
+            layers.push((paint::CUSHION, rectangle(cloth(bed))));
+            layers.push((paint::BED, rectangle(bed)));
+            layers.push((paint::RAIL, rectangle(bed)));
+        } else {
+            layers.push((paint::BED, rectangle(View::holding(open.iter().flatten().copied()).joined(bed))));
+        }
+        layers.push((paint::CUSHION, open.into_iter().map(Figure::line).collect()));
+        layers.push((paint::RAIL, closed.into_iter().map(Figure::line).chain(solids).collect()));
+        layers
+    }
+}
+
 /// The rectangle between the cushions' noses: the box, or what long segments on all four sides enclose.
 fn bed(setting: &Scene<f64, 3>) -> Option<View> {
     setting.cloth.as_ref()?;
-    let segments = setting.walls.iter().filter_map(|wall| match wall.shape {
-        Shape::Segment { from, to } => Some(View::new(from.0, to.0)),
-        _ => None,
-    });
+    let segments = thin_walls(setting).filter(|points| points.len() == 2).map(View::holding);
     let longest = segments.clone().map(|segment| segment.size()).fold(0.0, f64::max);
     let noses: Vec<_> = segments.filter(|segment| segment.size() > longest / 4.0).collect();
     let bed = View::holding(noses.iter().map(View::center));
@@ -34,45 +73,11 @@ fn cloth(bed: View) -> View {
     bed.grown(CUSHION * bed.size(), 2)
 }
 
-/// The outer edge of the table, if the scene is one.
-pub(crate) fn extent(setting: &Scene<f64, 3>) -> Option<View> {
-    let bed = bed(setting)?;
-    let pockets =
-        setting.pockets.iter().map(|hole| View::holding([hole.center.0]).grown(1.25 * hole.radius, 2));
-    let reach = pockets.fold(cloth(bed).grown(RAIL * bed.size(), 2), View::joined);
-    let overhang =
-        (0..2).flat_map(|k| [bed.min[k] - reach.min[k], reach.max[k] - bed.max[k]]).fold(0.0, f64::max);
-    Some(bed.grown(overhang, 2))
-}
-
-/// Draws the table, and says whether the scene is one.
-pub(crate) fn draw(stage: &mut Stage, setting: &Scene<f64, 3>) -> bool {
-    let Some((bed, table)) = bed(setting).zip(extent(setting)) else { return false };
-    let rectangle = |view: View| Figure::line([0, 1, 3, 2, 0].map(|index| view.corner(index)));
-    let chains = chains(setting, 1e-6 * bed.size());
-    let (closed, open): (Vec<_>, Vec<_>) =
-        chains.into_iter().partition(|chain| chain.first() == chain.last());
-
-    stage.inks = paint::ROOM;
-    stage.add(paint::WOOD, [rounded(table, RAIL * bed.size())]);
-    stage.add(paint::DIAMOND, diamonds(bed, cloth(bed), table));
-    if open.is_empty() {
-        stage.add(paint::CUSHION, [rectangle(cloth(bed))]);
-        stage.add(paint::BED, [rectangle(bed)]);
-        stage.add(paint::RAIL, [rectangle(bed)]);
-    } else {
-        stage.add(paint::BED, [rectangle(View::holding(open.iter().flatten().copied()).joined(bed))]);
-    }
-    stage.add(paint::CUSHION, open.into_iter().map(Figure::line));
-    stage.add(paint::RAIL, closed.into_iter().map(Figure::line).chain(stage.solids(setting)));
-    true
-}
-
 /// The segments and arcs, joined where one ends within `gap` of the next. Jaw, nose and jaw make a cushion.
 fn chains(setting: &Scene<f64, 3>, gap: f64) -> Vec<Vec<Point>> {
     let meet = |a: Point, b: Point| (Vector(a) - Vector(b)).length() <= gap;
     let mut chains: Vec<Vec<Point>> = Vec::new();
-    for mut piece in setting.walls.iter().map(|wall| outline(&wall.shape)).filter(|piece| !piece.is_empty()) {
+    for mut piece in thin_walls(setting) {
         for _each_end in 0..2 {
             piece.reverse();
             let end = piece[piece.len() - 1];

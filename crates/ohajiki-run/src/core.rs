@@ -7,7 +7,6 @@ use ohajiki::{
 };
 use ohajiki_scene::{Defaults, Error, Method, Number, Scalar};
 
-use crate::convert::Convert;
 use crate::engine::{Averaging, Core, Engine, Items, either};
 use crate::measured::Measured;
 use crate::records::{ExactBall, ExactCollision, components};
@@ -76,7 +75,7 @@ impl<T: Scalar, const D: usize> Erased for Core<T, D> {
     }
 
     fn apply(&mut self, command: Command<Decimal, 3>) -> Result<(), Error> {
-        let command = Convert(|value: &Decimal| self.own(&value.erased())).command(command);
+        let command = command.convert(|value| self.own(&value.erased()));
         match &mut self.engine {
             Engine::Events(simulation) => Ok(simulation.apply(command)?),
             Engine::Steps(_) => Err(Error::input("a fixed-step run takes no commands: use the event method")),
@@ -140,7 +139,7 @@ impl<T: Scalar, const D: usize> Erased for Core<T, D> {
     }
 
     fn setting(&self) -> Scene<f64, 3> {
-        Convert(T::to_f64).setting(self.engine.setting())
+        self.engine.setting().convert(T::to_f64)
     }
 
     fn widths(&self) -> Option<Vec<Number>> {
@@ -148,7 +147,7 @@ impl<T: Scalar, const D: usize> Erased for Core<T, D> {
     }
 
     fn balls(&self) -> Items<'_, Ball<f64, 3>> {
-        Box::new(self.engine.balls().map(|ball| Convert(T::to_f64).ball(ball)))
+        Box::new(self.engine.balls().map(|ball| ball.convert(T::to_f64)))
     }
 
     fn exact_balls(&self) -> Items<'_, ExactBall> {

@@ -5,7 +5,6 @@
 
 mod checkpoint;
 mod compress;
-mod convert;
 mod core;
 mod driver;
 mod engine;

@@ -10,7 +10,6 @@ use ohajiki_scene::{
 };
 use serde::{Serialize, Serializer};
 
-use crate::convert::Convert;
 use crate::core::Erased;
 use crate::engine::{Core, Engine};
 use crate::records::{ExactBall, ExactCollision};
@@ -104,9 +103,7 @@ impl Run {
                 self.dimensions()
             )));
         }
-        self.core.apply(
-            Convert(|value: &T| value.clone().into().to_decimal()).command::<_, Decimal, D, 3>(command),
-        )
+        self.core.apply(command.convert(|value| value.clone().into().to_decimal()))
     }
 
     /// The time on the scene's clock.
@@ -161,7 +158,7 @@ impl Run {
 
     /// The balls now.
     pub fn balls<const D: usize>(&self) -> impl ExactSizeIterator<Item = Ball<f64, D>> {
-        self.core.balls().map(|ball| Convert(f64::clone).ball(ball))
+        self.core.balls().map(|ball| ball.convert(f64::clone))
     }
 
     /// The balls now, with every digit.
@@ -176,7 +173,7 @@ impl Run {
 
     /// The scene without its balls.
     pub fn setting<const D: usize>(&self) -> Scene<f64, D> {
-        Convert(f64::clone).setting(&self.core.setting())
+        self.core.setting().convert(f64::clone)
     }
 
     /// The scene now.

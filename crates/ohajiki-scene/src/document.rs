@@ -9,9 +9,15 @@ use crate::import::Particles;
 use crate::keys::{FORMAT, GAS_KEYS, IMPORT_KEYS, TABLES, TOP_KEYS};
 use crate::numbers::Numbers;
 use crate::overrides::BallEdit;
+use crate::shapes::SHAPE_TABLES;
 use crate::source::Source;
 use crate::tree::{Node, Value};
 use crate::values;
+
+/// Every key at the top of a scene.
+pub(crate) fn scene_keys() -> Vec<&'static str> {
+    TOP_KEYS.iter().chain(TABLES).copied().chain(SHAPE_TABLES.iter().map(|table| table.name)).collect()
+}
 
 /// A scene's tree with its overrides applied, before an arithmetic is chosen.
 pub struct Document<'a> {
@@ -36,7 +42,7 @@ impl<'a> Document<'a> {
             return Err(format
                 .fault(format!("this release reads format {FORMAT}: update ohajiki to read a later one")));
         }
-        root.check_keys("a scene", &[TOP_KEYS, TABLES].concat())?;
+        root.check_keys("a scene", &scene_keys())?;
         Ok(Self { source, root, edits })
     }
 
@@ -98,15 +104,10 @@ impl<'a> Document<'a> {
             Value::List(items) => Some(items.len()).filter(|length| (2..=3).contains(length)),
             _ => None,
         };
-        let vectors = [
-            ("box", "min"),
-            ("ball", "position"),
-            ("wall", "normal"),
-            ("circle", "center"),
-            ("segment", "from"),
-            ("guide", "from"),
-            ("gas", "min"),
-        ];
+        let vectors = [("box", "min"), ("ball", "position")]
+            .into_iter()
+            .chain(SHAPE_TABLES.iter().map(|table| (table.name, table.keys[0])))
+            .chain([("guide", "from"), ("gas", "min")]);
         for (table, key) in vectors {
             if let Some(first) = self.root.all(table).first()
                 && let Some(length) = length(&*first.opened()?, key)

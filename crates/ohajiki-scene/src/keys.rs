@@ -18,14 +18,11 @@ pub(crate) const TOP_KEYS: &[&str] = &[
     "dt",
 ];
 
-/// The keys at the top of a scene that hold tables.
+/// The keys at the top of a scene that hold tables, besides those of shapes.
 pub(crate) const TABLES: &[&str] = &[
     "parameters",
     "box",
     "ball",
-    "wall",
-    "segment",
-    "circle",
     "guide",
     "gas",
     "import",

@@ -1,11 +1,12 @@
 //! `--set`: one value of a scene, changed from outside.
 
 use crate::error::Error;
+use crate::shapes::SHAPE_TABLES;
 use crate::source::Override;
 use crate::tree::{Entry, Node, Origin, Value, spells};
 
-/// The keys that hold a list of tables.
-const LISTS: &[&str] = &["ball", "wall", "segment", "circle", "guide", "pocket", "shot", "species", "repeat"];
+/// The keys that hold a list of tables, besides those of shapes.
+const LISTS: &[&str] = &["ball", "guide", "pocket", "shot", "species", "repeat"];
 /// The most parts in a key. The deepest that a scene has is `ball.0.repeat.0.step.x`.
 const MAX_PARTS: usize = 8;
 
@@ -110,5 +111,5 @@ fn axis(step: &str) -> Option<usize> {
 }
 
 fn is_list(key: &str) -> bool {
-    LISTS.iter().any(|list| spells(key, list))
+    LISTS.iter().chain(SHAPE_TABLES.iter().map(|table| &table.name)).any(|list| spells(key, list))
 }

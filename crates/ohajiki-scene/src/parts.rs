@@ -1,6 +1,6 @@
-//! The tables of a scene that hold no balls.
+//! The tables of a scene that hold neither balls nor walls.
 
-use ohajiki::{Bounds, Cloth, Guide, Pocket, Real, Scene, Shape, Shot, Thermostat, Vector, Wall};
+use ohajiki::{Bounds, Cloth, Guide, Pocket, Real, Scene, Shot, Thermostat, Vector};
 
 use crate::error::Error;
 use crate::numbers::Numbers;
@@ -96,73 +96,6 @@ pub(crate) fn read_listed<T: Real, const D: usize>(
         scene.shots.push(shot);
     }
     Ok(())
-}
-
-/// Adds each `[[wall]]`, `[[segment]]` and `[[circle]]` in the order of the text, and returns their tables.
-pub(crate) fn read_walls<'a, T: Real, const D: usize>(
-    root: &'a Node<'a>,
-    numbers: &Numbers<T>,
-    walls: &mut Vec<Wall<T, D>>,
-    limit: usize,
-) -> Result<Vec<&'a Node<'a>>, Error> {
-    let kinds = ["wall", "segment", "circle"];
-    let mut nodes: Vec<_> =
-        kinds.iter().flat_map(|&kind| root.all(kind).iter().map(move |node| (kind, node))).collect();
-    nodes.sort_by_key(|(_, node)| node.origin.order());
-    let mut tables = Vec::new();
-    for (kind, node) in nodes {
-        let (title, keys): (_, &[_]) = match kind {
-            "wall" => ("[[wall]]", &["normal", "point", "offset", "restitution", "friction"]),
-            "segment" => ("[[segment]]", &["from", "to", "repeat", "restitution", "friction"]),
-            _ => ("[[circle]]", &["center", "radius", "inside", "arc", "repeat", "restitution", "friction"]),
-        };
-        let table = numbers.table(node, title, keys)?;
-        let mut wall = match kind {
-            "wall" => half_space(&table)?,
-            "segment" => Wall::new(Shape::Segment {
-                from: table.need("from", Table::vector)?,
-                to: table.need("to", Table::vector)?,
-            }),
-            _ => circle(&table)?,
-        };
-        (wall.restitution, wall.friction) = (table.number("restitution")?, table.number("friction")?);
-        for shift in shifts(&table, walls.len(), limit, "shapes")? {
-            walls.push(shifted(wall.clone(), &shift));
-            tables.push(node);
-        }
-    }
-    Ok(tables)
-}
-
-fn half_space<T: Real, const D: usize>(table: &Table<T>) -> Result<Wall<T, D>, Error> {
-    let normal = table.need("normal", Table::vector)?;
-    match (table.vector::<D>("point")?, table.number("offset")?) {
-        (Some(point), None) => Ok(Wall::half_space(normal, point)),
-        (None, Some(offset)) => Ok(Wall::new(Shape::HalfSpace { normal, offset })),
-        (None, None) => {
-            Err(table.fault("point", "[[wall]] needs `point` or `offset` to say where it is: add one"))
-        }
-        _ => Err(table.fault("offset", "[[wall]] has both `point` and `offset`: keep one")),
-    }
-}
-
-fn circle<T: Real, const D: usize>(table: &Table<T>) -> Result<Wall<T, D>, Error> {
-    let (center, radius) = (table.need("center", Table::vector)?, table.need("radius", Table::number)?);
-    let inside = table.flag("inside")?.unwrap_or(false);
-    Ok(Wall::new(match table.vector("arc")? {
-        // An arc has two sides, so `inside` makes no difference to it.
-        Some(Vector([from, to])) => Shape::Arc { center, radius, from, to },
-        None => Shape::Circle { center, radius, inside },
-    }))
-}
-
-fn shifted<T: Real, const D: usize>(mut wall: Wall<T, D>, shift: &Vector<T, D>) -> Wall<T, D> {
-    match &mut wall.shape {
-        Shape::Segment { from, to } => (*from, *to) = (&*from + shift, &*to + shift),
-        Shape::Circle { center, .. } | Shape::Arc { center, .. } => *center = &*center + shift,
-        _ => {}
-    }
-    wall
 }
 
 /// How far each copy that `repeat` asks for lies from the first. The first entry varies fastest.

@@ -2,16 +2,15 @@
 
 use ohajiki::{ImpactRule, Scene};
 
-use crate::document::Document;
+use crate::document::{Document, scene_keys};
 use crate::error::Error;
 use crate::import::Particles;
-use crate::keys::{TABLES, TOP_KEYS};
 use crate::number::Scalar;
 use crate::numbers::Numbers;
 use crate::places::Places;
 use crate::values::Table;
 use crate::write::Defaults;
-use crate::{parts, preset};
+use crate::{parts, preset, shapes};
 
 /// The most that the count of balls or shapes, times the count of digits, may be. It bounds memory.
 const MAX_TOTAL_DIGITS: usize = 1_000_000_000;
@@ -38,7 +37,7 @@ impl<'a> Document<'a> {
         let (root, method, arithmetic) = (&self.root, self.method()?, self.arithmetic()?);
         let digits = arithmetic.digits();
         let numbers = Numbers::<T>::new(root.get("parameters"), digits)?;
-        let top = numbers.table(root, "a scene", &[TOP_KEYS, TABLES].concat())?;
+        let top = numbers.table(root, "a scene", &scene_keys())?;
         let room = MAX_TOTAL_DIGITS / digits as usize;
 
         let (preset, mut scene) = preset::read::<T, D>(root, &numbers)?;
@@ -54,7 +53,7 @@ impl<'a> Document<'a> {
         scene.impact = top.word("impact", &rules)?.unwrap_or_default();
         parts::read_single(root, &numbers, &mut scene)?;
         parts::read_listed(root, &numbers, &mut scene)?;
-        let walls = parts::read_walls(root, &numbers, &mut scene.walls, room.min(MAX_WALLS))?;
+        let walls = shapes::read_walls(root, &numbers, &mut scene.walls, room.min(MAX_WALLS))?;
 
         let wall_count = scene.walls.len();
         let mut places = Places {

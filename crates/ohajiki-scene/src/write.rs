@@ -3,12 +3,13 @@
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
-use ohajiki::{Ball, Color, ImpactRule, Scene, Shape, Vector, Wall};
-use toml_writer::{ToTomlValue, TomlStringBuilder};
+use ohajiki::{Ball, Color, ImpactRule, Scene};
 
 use crate::choice::{Arithmetic, Method};
 use crate::keys::FORMAT;
+use crate::lines::{Keys, List, quoted};
 use crate::number::{Number, Scalar};
+use crate::shapes;
 use crate::source::Source;
 
 /// The keys of a scene file that are defaults for options.
@@ -99,7 +100,7 @@ impl<T: Scalar, const D: usize> Display for Setting<'_, T, D> {
             keys.table("[cloth]")?.numbers([("sliding", &cloth.sliding), ("rolling", &cloth.rolling)])?;
             keys.numbers([("spin_decay", &cloth.spin_decay), ("g", &cloth.g)])?;
         }
-        scene.walls.iter().try_for_each(|wall| keys.wall(wall))?;
+        scene.walls.iter().try_for_each(|wall| shapes::write(&mut keys, wall))?;
         for guide in &scene.guides {
             keys.table("[[guide]]")?.vector("from", &guide.from)?;
             keys.vector("to", &guide.to)?;
@@ -140,78 +141,4 @@ impl<T: Scalar, const D: usize> Display for BallKeys<'_, T, D> {
 pub fn hex(Color([red, green, blue, opacity]): Color) -> String {
     let opacity = if opacity == u8::MAX { String::new() } else { format!("{opacity:02x}") };
     format!("#{red:02x}{green:02x}{blue:02x}{opacity}")
-}
-
-fn quoted(text: &str) -> String {
-    TomlStringBuilder::new(text).as_basic().to_toml_value()
-}
-
-struct List<'a, T, const N: usize>(&'a Vector<T, N>);
-
-impl<T: Scalar, const N: usize> Display for List<'_, T, N> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        (0..N).try_for_each(|k| write!(f, "{}{}", if k == 0 { "[" } else { ", " }, self.0[k].erased()))?;
-        f.write_str("]")
-    }
-}
-
-struct Keys<'a, 'f>(&'a mut fmt::Formatter<'f>);
-
-impl Keys<'_, '_> {
-    fn table(&mut self, header: &str) -> Result<&mut Self, fmt::Error> {
-        writeln!(self.0, "\n{header}").map(|()| self)
-    }
-
-    fn put(&mut self, key: &str, value: impl Display) -> fmt::Result {
-        writeln!(self.0, "{key} = {value}")
-    }
-
-    fn unless(&mut self, is_default: bool, key: &str, value: impl Display) -> fmt::Result {
-        if is_default { Ok(()) } else { self.put(key, value) }
-    }
-
-    fn number<T: Scalar>(&mut self, key: &str, value: &T) -> fmt::Result {
-        self.put(key, value.erased())
-    }
-
-    fn numbers<T: Scalar, const N: usize>(&mut self, pairs: [(&str, &T); N]) -> fmt::Result {
-        pairs.into_iter().try_for_each(|(key, value)| self.number(key, value))
-    }
-
-    fn vector<T: Scalar, const N: usize>(&mut self, key: &str, vector: &Vector<T, N>) -> fmt::Result {
-        self.put(key, List(vector))
-    }
-
-    fn round<T: Scalar, const D: usize>(&mut self, center: &Vector<T, D>, radius: &T) -> fmt::Result {
-        self.vector("center", center)?;
-        self.number("radius", radius)
-    }
-
-    fn surface<T: Scalar>(&mut self, restitution: &Option<T>, friction: &Option<T>) -> fmt::Result {
-        restitution.iter().try_for_each(|value| self.number("restitution", value))?;
-        friction.iter().try_for_each(|value| self.number("friction", value))
-    }
-
-    fn wall<T: Scalar, const D: usize>(&mut self, wall: &Wall<T, D>) -> fmt::Result {
-        match &wall.shape {
-            Shape::HalfSpace { normal, offset } => {
-                self.table("[[wall]]")?.vector("normal", normal)?;
-                self.number("offset", offset)?;
-            }
-            Shape::Segment { from, to } => {
-                self.table("[[segment]]")?.vector("from", from)?;
-                self.vector("to", to)?;
-            }
-            Shape::Circle { center, radius, inside } => {
-                self.table("[[circle]]")?.round(center, radius)?;
-                self.unless(!inside, "inside", true)?;
-            }
-            Shape::Arc { center, radius, from, to } => {
-                self.table("[[circle]]")?.round(center, radius)?;
-                self.vector("arc", &Vector([from.clone(), to.clone()]))?;
-            }
-            shape => unreachable!("the scene format has no table for {shape:?}"),
-        }
-        self.surface(&wall.restitution, &wall.friction)
-    }
 }

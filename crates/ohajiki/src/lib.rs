@@ -23,6 +23,7 @@
 //! scene with balls, [`Table`] makes a billiard table, and [`signal`] wires a simulation into a
 //! reactive program.
 
+mod convert;
 mod engine;
 mod error;
 mod gas;

@@ -1,0 +1,114 @@
+//! How each shape is read and written. Nothing else in this crate knows the shapes.
+
+use std::fmt;
+
+use ohajiki::{Real, Shape, Vector, Wall};
+
+use crate::error::Error;
+use crate::lines::Keys;
+use crate::number::Scalar;
+use crate::numbers::Numbers;
+use crate::parts::shifts;
+use crate::tree::Node;
+use crate::values::Table;
+
+/// A table of a scene that makes a wall.
+pub(crate) struct ShapeTable {
+    pub name: &'static str,
+    /// Its keys, besides `restitution` and `friction`. The first is a vector, which tells the scene's dimensions.
+    pub keys: &'static [&'static str],
+}
+
+pub(crate) const SHAPE_TABLES: &[ShapeTable] = &[
+    ShapeTable { name: "wall", keys: &["normal", "point", "offset"] },
+    ShapeTable { name: "segment", keys: &["from", "to", "repeat"] },
+    ShapeTable { name: "circle", keys: &["center", "radius", "inside", "arc", "repeat"] },
+];
+
+fn read_shape<T: Real, const D: usize>(name: &str, table: &Table<T>) -> Result<Shape<T, D>, Error> {
+    match name {
+        "wall" => half_space(table),
+        "segment" => Ok(Shape::Segment {
+            from: table.need("from", Table::vector)?,
+            to: table.need("to", Table::vector)?,
+        }),
+        "circle" => circle(table),
+        _ => unreachable!("[[{name}]] has no reader"),
+    }
+}
+
+fn half_space<T: Real, const D: usize>(table: &Table<T>) -> Result<Shape<T, D>, Error> {
+    let normal = table.need("normal", Table::vector)?;
+    match (table.vector::<D>("point")?, table.number("offset")?) {
+        (Some(point), None) => Ok(Wall::half_space(normal, point).shape),
+        (None, Some(offset)) => Ok(Shape::HalfSpace { normal, offset }),
+        (None, None) => {
+            Err(table.fault("point", "[[wall]] needs `point` or `offset` to say where it is: add one"))
+        }
+        _ => Err(table.fault("offset", "[[wall]] has both `point` and `offset`: keep one")),
+    }
+}
+
+fn circle<T: Real, const D: usize>(table: &Table<T>) -> Result<Shape<T, D>, Error> {
+    let (center, radius) = (table.need("center", Table::vector)?, table.need("radius", Table::number)?);
+    let inside = table.flag("inside")?.unwrap_or(false);
+    Ok(match table.vector("arc")? {
+        // An arc has two sides, so `inside` makes no difference to it.
+        Some(Vector([from, to])) => Shape::Arc { center, radius, from, to },
+        None => Shape::Circle { center, radius, inside },
+    })
+}
+
+pub(crate) fn write<T: Scalar, const D: usize>(keys: &mut Keys, wall: &Wall<T, D>) -> fmt::Result {
+    match &wall.shape {
+        Shape::HalfSpace { normal, offset } => {
+            keys.table("[[wall]]")?.vector("normal", normal)?;
+            keys.number("offset", offset)?;
+        }
+        Shape::Segment { from, to } => {
+            keys.table("[[segment]]")?.vector("from", from)?;
+            keys.vector("to", to)?;
+        }
+        Shape::Circle { center, radius, inside } => {
+            keys.table("[[circle]]")?.round(center, radius)?;
+            keys.unless(!inside, "inside", true)?;
+        }
+        Shape::Arc { center, radius, from, to } => {
+            keys.table("[[circle]]")?.round(center, radius)?;
+            keys.vector("arc", &Vector([from.clone(), to.clone()]))?;
+        }
+        shape => unreachable!("the scene format has no table for {shape:?}"),
+    }
+    keys.surface(&wall.restitution, &wall.friction)
+}
+
+/// Adds the walls of all [`SHAPE_TABLES`] in the order of the text, and returns the table of each.
+pub(crate) fn read_walls<'a, T: Real, const D: usize>(
+    root: &'a Node<'a>,
+    numbers: &Numbers<T>,
+    walls: &mut Vec<Wall<T, D>>,
+    limit: usize,
+) -> Result<Vec<&'a Node<'a>>, Error> {
+    let mut nodes: Vec<_> = SHAPE_TABLES
+        .iter()
+        .flat_map(|kind| root.all(kind.name).iter().map(move |node| (kind, node)))
+        .collect();
+    nodes.sort_by_key(|(_, node)| node.origin.order());
+    let mut tables = Vec::new();
+    for (kind, node) in nodes {
+        let title = format!("[[{}]]", kind.name);
+        let table = numbers.table(node, &title, &[kind.keys, &["restitution", "friction"]].concat())?;
+        let mut wall = Wall::new(read_shape(kind.name, &table)?);
+        (wall.restitution, wall.friction) = (table.number("restitution")?, table.number("friction")?);
+        for shift in shifts::<T, D>(&table, walls.len(), limit, "shapes")? {
+            let mut copy = wall.clone();
+            // Every vector of a shape that takes `repeat` is a place, so each moves with the copy.
+            if kind.keys.contains(&"repeat") {
+                copy.shape = wall.shape.map(T::clone, |place| place + &shift);
+            }
+            walls.push(copy);
+            tables.push(node);
+        }
+    }
+    Ok(tables)
+}

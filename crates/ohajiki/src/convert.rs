@@ -1,0 +1,127 @@
+//! Scenes and commands in another number type or dimension.
+//!
+//! Each value is built with all of its fields named, so a field that is added to a type and not here does not compile.
+
+use crate::number::Real;
+use crate::scene::{Ball, Bounds, Cloth, Guide, Pocket, Scene, Shot, Thermostat, Wall};
+use crate::simulation::Command;
+use crate::vector::Vector;
+
+impl<T, const D: usize> Scene<T, D> {
+    /// This scene in `E` dimensions, with `number` applied to each number. A missing z is 0, and a spare one is dropped.
+    ///
+    /// ```
+    /// use ohajiki::{Ball, Decimal, Real, Scene};
+    ///
+    /// let flat: Scene = Scene::new().with_ball(Ball::at([0.1, 0.2]));
+    /// let solid: Scene<Decimal, 3> = flat.convert(|&x| Decimal::from_f64(x, 50));
+    /// assert_eq!(solid.balls[0].position[1].to_string(), "0.2");
+    /// assert_eq!(solid.convert(Decimal::to_f64), flat);
+    /// ```
+    pub fn convert<U: Real, const E: usize>(&self, number: impl Fn(&T) -> U) -> Scene<U, E> {
+        let number = &number;
+        Scene {
+            title: self.title.clone(),
+            balls: self.balls.iter().map(|ball| ball.convert(number)).collect(),
+            bounds: self.bounds.as_ref().map(|bounds| Bounds {
+                min: vector(&bounds.min, number),
+                max: vector(&bounds.max, number),
+                periodic: std::array::from_fn(|k| bounds.periodic.get(k) == Some(&true)),
+                restitution: bounds.restitution.as_ref().map(number),
+                friction: bounds.friction.as_ref().map(number),
+            }),
+            walls: self.walls.iter().map(|old| wall(old, number)).collect(),
+            guides: (self.guides.iter())
+                .map(|guide| Guide { from: vector(&guide.from, number), to: vector(&guide.to, number) })
+                .collect(),
+            restitution: number(&self.restitution),
+            friction: number(&self.friction),
+            impact: self.impact,
+            gravity: vector(&self.gravity, number),
+            least_rebound: number(&self.least_rebound),
+            thermostat: self.thermostat.as_ref().map(|bath| Thermostat {
+                temperature: number(&bath.temperature),
+                rate: number(&bath.rate),
+                seed: bath.seed,
+            }),
+            cloth: self.cloth.as_ref().map(|cloth| Cloth {
+                sliding: number(&cloth.sliding),
+                rolling: number(&cloth.rolling),
+                spin_decay: number(&cloth.spin_decay),
+                g: number(&cloth.g),
+            }),
+            pockets: (self.pockets.iter())
+                .map(|pocket| Pocket {
+                    center: vector(&pocket.center, number),
+                    radius: number(&pocket.radius),
+                })
+                .collect(),
+            shots: self.shots.iter().map(|old| shot(old, number)).collect(),
+        }
+    }
+}
+
+impl<T, const D: usize> Ball<T, D> {
+    /// This ball in another number type or dimension: see [`Scene::convert`].
+    pub fn convert<U: Real, const E: usize>(&self, number: impl Fn(&T) -> U) -> Ball<U, E> {
+        Ball {
+            position: vector(&self.position, &number),
+            velocity: vector(&self.velocity, &number),
+            radius: number(&self.radius),
+            mass: number(&self.mass),
+            spin: vector(&self.spin, &number),
+            pocketed: self.pocketed,
+            name: self.name.clone(),
+            color: self.color,
+        }
+    }
+}
+
+impl<T, const D: usize> Command<T, D> {
+    /// This command in another number type or dimension: see [`Scene::convert`].
+    pub fn convert<U: Real, const E: usize>(&self, number: impl Fn(&T) -> U) -> Command<U, E> {
+        let number = &number;
+        match self {
+            &Self::Push { ball, ref impulse } => Command::Push { ball, impulse: vector(impulse, number) },
+            &Self::SetVelocity { ball, ref velocity } => {
+                Command::SetVelocity { ball, velocity: vector(velocity, number) }
+            }
+            &Self::SetSpin { ball, ref spin } => Command::SetSpin { ball, spin: vector(spin, number) },
+            &Self::Move { ball, ref position } => Command::Move { ball, position: vector(position, number) },
+            Self::AddBall(ball) => Command::AddBall(ball.convert(number)),
+            Self::RemoveBall(index) => Command::RemoveBall(*index),
+            Self::AddWall(added) => Command::AddWall(wall(added, number)),
+            Self::RemoveWall(index) => Command::RemoveWall(*index),
+            Self::ScaleVelocities(factor) => Command::ScaleVelocities(number(factor)),
+            Self::Strike(played) => Command::Strike(shot(played, number)),
+        }
+    }
+}
+
+fn vector<T, U: Real, const D: usize, const E: usize>(
+    vector: &Vector<T, D>,
+    number: &impl Fn(&T) -> U,
+) -> Vector<U, E> {
+    Vector::from_fn(|k| vector.0.get(k).map_or_else(U::zero, number))
+}
+
+fn wall<T, U: Real, const D: usize, const E: usize>(
+    wall: &Wall<T, D>,
+    number: &impl Fn(&T) -> U,
+) -> Wall<U, E> {
+    Wall {
+        shape: wall.shape.map(number, |point| vector(point, number)),
+        restitution: wall.restitution.as_ref().map(number),
+        friction: wall.friction.as_ref().map(number),
+    }
+}
+
+fn shot<T, U>(shot: &Shot<T>, number: &impl Fn(&T) -> U) -> Shot<U> {
+    Shot {
+        ball: shot.ball,
+        speed: number(&shot.speed),
+        angle: number(&shot.angle),
+        top: number(&shot.top),
+        side: number(&shot.side),
+    }
+}
