@@ -31,6 +31,7 @@ mod measure;
 mod number;
 mod physics;
 mod polynomial;
+mod precompiled;
 mod random;
 mod record;
 mod scene;
@@ -45,6 +46,7 @@ pub use error::Error;
 pub use gas::{Gas, Species, thermalize};
 pub use measure::{Diffusion, Findings, Measurable, Measure, Measurements, Rdf, Speeds};
 pub use number::{Decimal, Real};
+pub use precompiled::PRECOMPILED;
 pub use record::{Averages, Budget, Collision, Other, Overlap, Stop, Totals};
 pub use scene::{
     Ball, Bounds, Cloth, Color, Guide, ImpactRule, MAX_BALLS, Place, Pocket, Rack, Scene, Shape, Shot, Table,

@@ -101,6 +101,7 @@ impl<T: Real, const D: usize> Gas<T, D> {
     /// The balls start on a lattice with random vacancies or, where none holds them, are grown to
     /// their size. Their kinetic energy is `D` × count × temperature / 2, and two or more have no
     /// net momentum. After an error the scene has the balls and the box that it had before.
+    #[inline(never)]
     pub fn fill(&self, scene: &mut Scene<T, D>) -> Result<(), Error> {
         let mut gas = self.clone();
         gas.prepare(scene)?;

@@ -111,6 +111,7 @@ impl Measurements {
     }
 
     /// Starts those of `measures` that are not being measured yet. An error changes nothing.
+    #[inline(never)]
     pub fn add<T: Real, const D: usize>(
         &mut self,
         run: &impl Measurable<T, D>,
@@ -158,6 +159,7 @@ impl Measurements {
     }
 
     /// Looks at `run`, which has been advanced to [`next_time`](Self::next_time).
+    #[inline(never)]
     pub fn observe<T: Real, const D: usize>(&mut self, run: &impl Measurable<T, D>) {
         let now = self.next_time();
         look::with(run, |look| {

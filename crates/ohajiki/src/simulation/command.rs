@@ -60,6 +60,7 @@ pub enum Command<T = f64, const D: usize = 2> {
 /// constant time, and the others time in proportion to the scene.
 impl<T: Real, const D: usize> Simulation<T, D> {
     /// Carries out a command.
+    #[inline(never)]
     pub fn apply(&mut self, command: Command<T, D>) -> Result<(), Error> {
         match command {
             Command::Push { ball, impulse } => self.push(ball, impulse),

@@ -59,6 +59,7 @@ impl<T: Real, const D: usize> Compression<T, D> {
     /// # Errors
     /// [`Error::Invalid`] if the scene is, if it has no box or only points, if the target is behind it,
     /// or if the rate is below 1e-12.
+    #[inline(never)]
     pub fn new(scene: Scene<T, D>, target: CompressionTarget<T>, rate: T) -> Result<Self, Error> {
         let refuse = |key, message: &str| Err(Error::invalid(Place::Scene, key, message));
         let simulation = Simulation::new(scene)?;
@@ -125,6 +126,7 @@ impl<T: Real, const D: usize> Compression<T, D> {
     ///
     /// # Errors
     /// [`Error::Invalid`], with the key `packing`, if the balls jam short of it.
+    #[inline(never)]
     pub fn step(&mut self) -> Result<bool, Error> {
         if !self.jammed && self.radius < self.last_radius {
             self.grow()?;

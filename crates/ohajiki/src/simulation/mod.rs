@@ -39,6 +39,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
     ///
     /// # Errors
     /// [`Error::Invalid`] if a value is out of range, two balls share a centre, or one is behind a wall.
+    #[inline(never)]
     pub fn new(scene: Scene<T, D>) -> Result<Self, Error> {
         let mut simulation = Self::assemble(scene, None, 1.0)?;
         simulation.overlap = simulation.start(|_| true)?;
@@ -98,6 +99,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
     ///
     /// # Errors
     /// [`Error::Invalid`] if no run could have been in that state.
+    #[inline(never)]
     pub fn restore(state: State<T, D>) -> Result<Self, Error> {
         let State { scene, anchors, epoch, clock, totals, events_since_rebase, kicks, kick_origin } = state;
         let sound = |anchor: &Anchor<T, D>| {
@@ -144,6 +146,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
     /// # Errors
     /// [`Error::Wedged`] or [`Error::Stalled`] if the run cannot go on; it then stands at that
     /// instant. [`Error::Invalid`] if `until` is in the past.
+    #[inline(never)]
     pub fn advance(&mut self, until: T, budget: Budget) -> Result<Stop, Error> {
         self.run(until, budget, false)
     }

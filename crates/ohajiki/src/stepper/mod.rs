@@ -67,6 +67,7 @@ pub struct Stepper<T = f64, const D: usize = 2> {
 
 impl<T: Real, const D: usize> Stepper<T, D> {
     /// Starts a run in steps of `dt`. A feature that the method cannot model is refused by name.
+    #[inline(never)]
     pub fn new(mut scene: Scene<T, D>, method: StepMethod, dt: T) -> Result<Self, Error> {
         scene.prepare()?;
         support::check(&scene, method)?;
@@ -97,6 +98,7 @@ impl<T: Real, const D: usize> Stepper<T, D> {
     }
 
     /// Runs to `until`, or as far as `budget` allows. A step counts as one event for each ball.
+    #[inline(never)]
     pub fn advance(&mut self, until: T, budget: Budget) -> Result<Stop, Error> {
         let until = check_until(until, &self.totals.time, self.digits())?;
         self.recorded.clear();
@@ -294,6 +296,7 @@ impl<T: Real, const D: usize> Stepper<T, D> {
     }
 
     /// Goes on from a [`state`](Self::state), exactly as the run that it came from would.
+    #[inline(never)]
     pub fn restore(state: State<T, D>, method: StepMethod, dt: T) -> Result<Self, Error> {
         let State { mut scene, anchors, epoch, totals, events_since_rebase: played, .. } = state;
         let digits = scene.prepare()?;
