@@ -102,10 +102,7 @@ pub(crate) fn read_walls<'a, T: Real, const D: usize>(
         (wall.restitution, wall.friction) = (table.number("restitution")?, table.number("friction")?);
         for shift in shifts::<T, D>(&table, walls.len(), limit, "shapes")? {
             let mut copy = wall.clone();
-            // Every vector of a shape that takes `repeat` is a place, so each moves with the copy.
-            if kind.keys.contains(&"repeat") {
-                copy.shape = wall.shape.map(T::clone, |place| place + &shift);
-            }
+            copy.shape = wall.shape.shifted(&shift);
             walls.push(copy);
             tables.push(node);
         }
