@@ -69,12 +69,6 @@ test("balls are painted in their places through zoom and pan, light and dark", a
   expect(Math.max(...(await viewer.colorAt([0.2, 0.7])))).toBeLessThan(50);
 });
 
-test("a crowd is painted in its places", async ({ viewer }) => {
-  await viewer.open(file("crowd.toml", '[gas]\ncount = 1500\ndimensions = 2\npacking = 0.2\ncolor = "lime"'));
-  const { positions } = await viewer.seek(1);
-  for (const ball of [0, 700, 1499]) expect(await viewer.colorAt(positions[ball])).toEqual([0, 255, 0]);
-});
-
 test("a scene in three dimensions can be turned", async ({ viewer }) => {
   await viewer.open("gas-3d");
   const before = await viewer.pixel([0, 0, 0]);

@@ -1,14 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
-import { pathToFileURL } from "node:url";
 import { expect, expectNear, file, PAIR, test } from "./fixtures.js";
-import { ohajiki, PROGRAM, run } from "./program.js";
-
-/** @type {(scene: string, name: string, ...args: string[]) => string} */
-function render(scene, name, ...args) {
-  ohajiki("render", scene, "-o", file(name, ""), ...args);
-  return pathToFileURL(test.info().outputPath(name)).href;
-}
+import { render } from "./pictures.js";
+import { PROGRAM, run } from "./program.js";
 
 test("an exported page plays offline, and agrees with `run` between its frames too", async ({
   viewer,

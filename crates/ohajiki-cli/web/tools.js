@@ -24,7 +24,7 @@ const TOOLS = ["move", "ball", "segment", "peg", "container", "arc"];
 /** How near a press must be to a handle, and a point to a line of the grid, in pixels. */
 const [REACH, MAGNET] = [10, 4];
 /** @type {Ink} */
-const MARK = ["#1d4ed8", "#9cc3ff"];
+const MARK = ["#111827", "#ffffff"];
 
 const tool = () => input("[name=tool]:checked").value;
 
@@ -255,9 +255,7 @@ export class Tools {
       this.#sketch(context);
       stroke(context, ink, 2);
     } else if (chosen) {
-      const { ball, x, y, radius } = chosen;
-      ring(context, [x, y], radius + 3);
-      stroke(context, ink, 2);
+      const { ball, x, y } = chosen;
       if (frame.stage.cloth) return;
       traceArrow(
         context,

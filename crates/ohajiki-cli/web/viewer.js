@@ -31,6 +31,7 @@ new Tools(player, connection, inspector, cue);
 offerPhysics(player, connection);
 // The player is `window.ohajiki`, so scripts can read the predicted tracks too.
 Object.assign(player, { cue });
+player.underlays.push(() => (player.chosen = inspector.ball));
 
 let name = "scene";
 /**
@@ -134,7 +135,12 @@ function replied(request, { frame, error, line, text, tracks }) {
 function show(request, frame) {
   const { opened, start, rest, undo, message, fault } = noteOf(frame);
   if (opened) begin(frame, opened);
-  if (request.do === "choose") player.plots.clear();
+  const { time, kinetic, potential, momentum } = frame;
+  const earlier = opened || request.do === "choose" ? [] : player.history.slice(-10_000);
+  player.history = [
+    ...earlier.filter((sample) => sample.time < time),
+    { time, kinetic, potential, momentum },
+  ];
   if (request.do === "rack" || request.do === "undo") player.trails.clear();
   // Without a duration, the timeline doubles whenever play runs off its end.
   player.span = [start, frame.time > player.span[1] ? start + 2 * (frame.time - start) : player.span[1]];

@@ -29,6 +29,7 @@ mod film;
 mod frame;
 #[cfg(not(target_family = "wasm"))]
 mod gif;
+mod labels;
 #[cfg(feature = "internal")]
 #[doc(hidden)]
 pub mod live;

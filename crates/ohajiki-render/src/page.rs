@@ -34,8 +34,8 @@ macro_rules! modules {
 }
 
 const MODULES: &[(&str, &str)] = modules!(
-    "balls", "camera", "crowd", "dom", "film", "gestures", "packet", "picture", "player", "plots", "ticks",
-    "trails"
+    "balls", "camera", "chart", "crowd", "dom", "download", "film", "gestures", "labels", "marks", "packet",
+    "picture", "player", "plots", "stamps", "theme", "ticks", "trails", "webgl"
 );
 
 /// The page up to where its frames and its first script go, with more modules and markup if given.
@@ -61,7 +61,7 @@ pub(crate) fn opening(title: &str, modules: &[(&str, &str)], markup: &str) -> St
 <script type="importmap">{}</script>
 {}{markup}"#,
         escape(if title.is_empty() { "ohajiki" } else { title }),
-        include_str!("../web/player.css"),
+        concat!(include_str!("../web/player.css"), include_str!("../web/plots.css")),
         json!({ "imports": imports }),
         include_str!("../web/player.html"),
     )

@@ -2,13 +2,14 @@
 
 use crate::camera::Camera;
 use crate::figure::Figure;
+use crate::labels;
 use crate::look::{CROWD, paler};
 use crate::options::Options;
 use crate::paint::Ink;
 use crate::sprite;
 use crate::stage::Stage;
 use crate::staging::Staged;
-use crate::svg::{Svg, path, put};
+use crate::svg::{Svg, breadth, path, put};
 use crate::ticks::{label, multiples, round_step};
 use crate::trails::Trails;
 use crate::view::View;
@@ -76,24 +77,7 @@ impl Sheet {
         self.draw_layers(&mut svg, &camera, stage, true);
 
         let (text, faint) = (self.ink(stage.inks.text), self.ink(stage.inks.faint));
-        let mut taken: Vec<[f64; 3]> = Vec::new();
-        for (ball, look) in staged.frame.balls.iter().zip(&*staged.looks) {
-            if let Some(name) = &look.label {
-                let [x, y] = camera.project(ball.position.0);
-                let (y, reach) = (y - ball.radius * camera.scale - 6.0, 6.0 * breadth(name));
-                // A name that would run into an earlier one is left out.
-                if taken.iter().any(|[a, b, half]| (x - a).abs() < reach + half && (y - b).abs() < 12.0) {
-                    continue;
-                }
-                taken.push([x, y, reach]);
-                let halo = format!(
-                    r#"stroke="{}" stroke-width="3" paint-order="stroke""#,
-                    self.ink(stage.inks.paper)
-                );
-                let style = format!(r#"font-size="12" text-anchor="middle" fill="{text}" {halo}"#);
-                svg.text([x, y], &style, name);
-            }
-        }
+        labels::draw_all(&mut svg, &camera, staged, text, self.ink(stage.inks.paper));
         for (axis, at, number) in grid.iter().filter(|_| stage.inks.grid.is_some()) {
             let style = format!(r#"font-size="10" fill="{faint}""#);
             match axis {
@@ -202,9 +186,4 @@ fn clock(time: f64) -> String {
     } else {
         format!("{time:.2e}")
     }
-}
-
-/// About how wide `text` is, in units of its size. A kanji is as wide as it is high.
-fn breadth(text: &str) -> f64 {
-    text.chars().map(|letter| if letter < '\u{2e80}' { 0.6 } else { 1.0 }).sum()
 }

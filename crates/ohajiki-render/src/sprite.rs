@@ -1,7 +1,5 @@
 //! Balls as SVG.
 
-use std::f64::consts::TAU;
-
 use ohajiki::Vector;
 
 use crate::camera::Camera;
@@ -73,27 +71,27 @@ fn images(stage: &Stage, point: Point, radius: f64) -> impl Iterator<Item = Poin
 /// Paints a ball on cloth with its stripe and number, or else with six spots, so that its spin shows.
 fn draw_marks(svg: &mut Svg, center: [f64; 2], radius: f64, look: &Look, [x, y]: Turn) {
     let z = cross(x, y);
-    let mut cap = |[u, v, pole]: [Vector<f64, 3>; 3], angle: f64, style: &str| {
-        let rim = (0..32).map(|k| f64::from(k) / 32.0 * TAU);
-        let rim = rim.map(|around| pole * angle.cos() + (u * around.cos() + v * around.sin()) * angle.sin());
-        if rim.clone().any(|point| point[2] > 0.0) {
-            // What is round the back is drawn on the ball's outline.
-            let seen = rim.map(|point| if point[2] < 0.0 { point / point[0].hypot(point[1]) } else { point });
-            svg.line(seen.map(|point| [center[0] + radius * point[0], center[1] - radius * point[1]]), style);
+    let mut cap = |pole: Vector<f64, 3>, angle: f64, style: &str| {
+        let outline = visible_cap(pole, angle);
+        if !outline.is_empty() {
+            svg.line(
+                outline.iter().map(|[right, up]| [center[0] + radius * right, center[1] - radius * up]),
+                style,
+            );
         }
     };
     let Some(number) = look.number else {
         let pale = look.color[..3].iter().all(|&channel| channel > 190);
-        for axes in [[x, y, z], [x, y, -z], [y, z, x], [y, z, -x], [z, x, y], [z, x, -y]] {
-            cap(axes, 0.2, if pale { r##"fill="#d23a2e""## } else { r##"fill="#ffffff80""## });
+        for pole in [x, -x, y, -y, z, -z] {
+            cap(pole, 0.2, if pale { r##"fill="#d23a2e""## } else { r##"fill="#ffffff80""## });
         }
         return;
     };
     for sign in [1.0, -1.0] {
         if number > 8 {
-            cap([z, x, y * sign], 0.88, IVORY);
+            cap(y * sign, 0.88, IVORY);
         }
-        cap([x, y, z * sign], 0.56, IVORY);
+        cap(z * sign, 0.56, IVORY);
     }
     let side = z[2].signum();
     if z[2].abs() > 0.4 {
@@ -105,5 +103,45 @@ fn draw_marks(svg: &mut Svg, center: [f64; 2], radius: f64, look: &Look, [x, y]:
             matrix.join(" ")
         );
         svg.text([0.0, 2.5], &style, &number.to_string());
+    }
+}
+
+/// The outline, seen from above, of the part of the unit ball that is within `angle` of `pole`.
+///
+/// It runs along the cap's rim where that faces the viewer, and comes back along the ball's own outline.
+fn visible_cap(Vector([right, up, near]): Vector<f64, 3>, angle: f64) -> Vec<[f64; 2]> {
+    let ((radius, height), lean) = (angle.sin_cos(), right.hypot(up));
+    // The sines and cosines of the angles, out to both sides of 0, whose cosines are at least this.
+    let sweep = |cosine: f64| {
+        let steps = (-16..=16).filter(move |_| cosine < 1.0);
+        steps.map(move |step| (f64::from(step) / 16.0 * cosine.max(-1.0).acos()).sin_cos())
+    };
+    let rim = sweep(-height * near / (radius * lean))
+        .map(|(sin, cos)| (height * lean - radius * near * cos, radius * sin));
+    let edge = sweep(height / lean).map(|(sin, cos)| (cos, -sin));
+    let (sin, cos) = up.atan2(right).sin_cos();
+    rim.chain(edge).map(|(along, across)| [along * cos - across * sin, along * sin + across * cos]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f64::consts::PI;
+
+    use super::*;
+
+    /// Seen from opposite sides, a cap's areas differ by that of the flat disk that closes it.
+    #[test]
+    fn a_cap_shows_its_true_area_at_every_tilt() {
+        let area = |pole: Vector<f64, 3>| {
+            let points = visible_cap(pole, 0.88);
+            let sides = points.iter().zip(points.iter().cycle().skip(1));
+            sides.map(|(a, b)| (a[0] * b[1] - a[1] * b[0]) / 2.0).sum::<f64>().abs()
+        };
+        for degrees in 0..=90 {
+            let (sin, cos) = f64::from(degrees).to_radians().sin_cos();
+            let pole = Vector([0.6 * sin, 0.8 * sin, cos]);
+            let disk = PI * 0.88_f64.sin().powi(2) * cos;
+            assert!((area(pole) - area(-pole) - disk).abs() < 0.02, "at {degrees} degrees");
+        }
     }
 }

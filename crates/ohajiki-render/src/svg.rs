@@ -64,3 +64,8 @@ pub(crate) fn escape(text: &str) -> String {
     html_escape::encode_text(text)
         .replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
+
+/// About how wide `text` is, in units of its size. A kanji is as wide as it is high.
+pub(crate) fn breadth(text: &str) -> f64 {
+    text.chars().map(|letter| if letter < '\u{2e80}' { 0.6 } else { 1.0 }).sum()
+}

@@ -1,66 +1,102 @@
 // Balls on the canvas.
 
-import { add } from "ohajiki/camera.js";
-import { drawCrowd } from "ohajiki/crowd.js";
-import { font, paint, ring, stroke, trace } from "ohajiki/dom.js";
-import { colorOf, position } from "ohajiki/packet.js";
+import { paint, ring, stroke } from "ohajiki/dom.js";
+import { drawMarks } from "ohajiki/marks.js";
+import { colorOf } from "ohajiki/packet.js";
 
 /**
  * @import { Camera } from "ohajiki/camera.js"
  * @import { Frame, Look } from "ohajiki/packet.js"
- * @typedef {{ball: number, look: Look, x: number, y: number, depth: number, radius: number}} Sprite In pixels.
+ *
+ * @typedef {object} Sprite A ball as it is seen. Lengths are in pixels.
+ * @property {number} ball
+ * @property {Look} look
+ * @property {number} x
+ * @property {number} y
+ * @property {number} depth How far it lies in front of the camera's centre.
+ * @property {number} radius
+ * @property {number} haze How far its colour has faded into the background with distance, from 0 to 1.
  */
 
-const CROWD = 1000;
-const IVORY = "#f8f5ec";
+/** More balls than this are a crowd, which is too slow to draw as paths. */
+export const CROWD = 1000;
+/** The haze at the very back of a scene in three dimensions. */
+const MOST_HAZE = 0.85;
+const CHOSEN = "#ffb300";
+
+/** @type {(frame: Frame) => boolean} */
+export const areSpheres = ({ stage }) => stage.cloth || stage.dimensions === 3;
 
 /**
  * The balls that show, from the back to the front. In 2D, one that straddles a periodic side shows twice.
  * @type {(frame: Frame, camera: Camera) => Sprite[]}
  */
-export function spritesOf(frame, camera) {
-  const { dimensions, bounds } = frame.stage;
-  const least = frame.looks.length > CROWD ? 0.6 : 2.5;
+export function spritesOf({ stage, looks, numbers, stride }, camera) {
+  const isFlat = stage.dimensions === 2;
+  const least = looks.length > CROWD ? 0.6 : 2.5;
+  const { min, max } = stage.bounds?.[0] ?? stage.view;
+  const periods = [0, 1].map((k) => (isFlat && stage.bounds?.[1][k] ? max[k] - min[k] : 0));
+  const [back, front] = camera.depths;
   /** @type {Sprite[]} */
   const sprites = [];
-  /** @type {(ball: number, point: number[], firstAxis: number) => void} */
-  const place = (ball, point, firstAxis) => {
-    const look = frame.looks[ball];
-    const [x, y, depth] = camera.project(point);
+  // These two serve every ball, since a crowd would otherwise spend its time on making arrays.
+  const [point, pixel] = [
+    [0, 0, 0],
+    [0, 0, 0],
+  ];
+
+  /** @type {(ball: number, firstAxis: number) => void} */
+  const place = (ball, firstAxis) => {
+    const look = looks[ball];
+    camera.project(point, pixel);
+    const x = pixel[0];
+    const y = pixel[1];
+    const depth = pixel[2];
     const radius = Math.max(least, look.radius * camera.scale * (look.pocketed ? 0.75 : 1));
-    const shows = x > -radius && y > -radius && x < camera.width + radius && y < camera.height + radius;
-    if (shows) sprites.push({ ball, look, x, y, depth, radius });
-    for (let k = firstAxis; bounds && dimensions === 2 && k < 2; k++) {
-      const { min, max } = bounds[0];
-      const side = Number(point[k] - look.radius < min[k]) - Number(point[k] + look.radius > max[k]);
-      if (side && bounds[1][k]) place(ball, point.with(k, point[k] + side * (max[k] - min[k])), k + 1);
+    const distance = Math.max(0, Math.min(1, (front - depth) / (front - back || 1)));
+    if (x > -radius && y > -radius && x < camera.width + radius && y < camera.height + radius)
+      sprites.push({ ball, look, x, y, depth, radius, haze: isFlat ? 0 : MOST_HAZE * distance });
+    for (let k = firstAxis; k < 2; k++) {
+      const own = point[k];
+      const shift = periods[k] * (Number(own - look.radius < min[k]) - Number(own + look.radius > max[k]));
+      if (!shift) continue;
+      point[k] = own + shift;
+      place(ball, k + 1);
+      point[k] = own;
     }
   };
-  for (let ball = 0; ball < frame.looks.length; ball++)
-    place(ball, frame.looks[ball].pocketed ?? position(frame, ball), 0);
-  return dimensions === 3 ? sprites.sort((a, b) => a.depth - b.depth) : sprites;
+  for (let ball = 0; ball < looks.length; ball++) {
+    const { pocketed } = looks[ball];
+    for (let k = 0; k < stage.dimensions; k++) point[k] = pocketed ? pocketed[k] : numbers[ball * stride + k];
+    place(ball, 0);
+  }
+  return isFlat ? sprites : sprites.sort((a, b) => a.depth - b.depth);
 }
 
-/** @type {(context: CanvasRenderingContext2D, frame: Frame, sprites: Sprite[]) => void} */
-export function drawBalls(context, frame, sprites) {
-  const round = frame.stage.cloth || frame.stage.dimensions === 3;
-  if (sprites.length > CROWD) return drawCrowd(context, sprites, round);
+/**
+ * Draws `sprites` in order, as paths, on a background of the colour `paper`.
+ * @type {(context: CanvasRenderingContext2D, frame: Frame, sprites: Sprite[], paper: string) => void}
+ */
+export function drawBalls(context, frame, sprites, paper) {
   const shading = context.createRadialGradient(-0.28, -0.36, 0, -0.28, -0.36, 1.5);
   shading.addColorStop(0, "#ffffff80");
   shading.addColorStop(0.4, "#ffffff00");
   shading.addColorStop(0.4, "#00000000");
   shading.addColorStop(1, "#00000073");
-  for (const { ball, look, x, y, radius } of sprites) {
+  for (const { ball, look, x, y, radius, haze } of sprites) {
     ring(context, [x, y], radius);
     paint(context, colorOf(look));
-    if (round) {
+    if (areSpheres(frame)) {
       context.save();
       context.transform(radius, 0, 0, radius, x, y);
       const turn = ball * frame.stride + 4;
       if (frame.stage.cloth && radius > 4.5)
         drawMarks(context, look, [...frame.numbers.subarray(turn, turn + 6)]);
       ring(context, [0, 0], 1);
-      paint(context, shading);
+      context.fillStyle = shading;
+      context.fill();
+      context.globalAlpha = (haze * look.color[3]) / 255;
+      paint(context, paper);
       context.restore();
     } else if (radius > 4) {
       ring(context, [x, y], radius - 0.6);
@@ -70,48 +106,17 @@ export function drawBalls(context, frame, sprites) {
 }
 
 /**
- * Paints the unit ball with its stripe and number, or else with six spots, so that its spin shows.
- * @type {(context: CanvasRenderingContext2D, look: Look, turn: number[]) => void}
+ * Rings the chosen ball. In three dimensions it is also brought to the front, clear of haze.
+ * @type {(context: CanvasRenderingContext2D, frame: Frame, sprite: Sprite, paper: string) => void}
  */
-function drawMarks(context, look, turn) {
-  const [x, y] = [turn.slice(0, 3), turn.slice(3)];
-  const z = [0, 1, 2].map((k) => x[(k + 1) % 3] * y[(k + 2) % 3] - x[(k + 2) % 3] * y[(k + 1) % 3]);
-  /** @type {(axes: number[][], angle: number, color: string) => void} */
-  const caps = ([u, v, pole], angle, color) => {
-    for (const height of [Math.cos(angle), -Math.cos(angle)]) {
-      const middle = add([0, 0, 0], pole, height);
-      const rim = Array.from({ length: 32 }, (_, k) => (k * Math.PI) / 16).map((around) =>
-        add(add(middle, u, Math.sin(angle) * Math.cos(around)), v, Math.sin(angle) * Math.sin(around)),
-      );
-      if (rim.every((point) => point[2] <= 0)) continue;
-      // What is round the back is drawn on the ball's outline.
-      trace(
-        context,
-        rim.map(([right, up, near]) =>
-          [right, -up].map((part) => part / (near < 0 ? Math.hypot(right, up) : 1)),
-        ),
-      );
-      paint(context, color);
-    }
-  };
-  if (look.number === undefined) {
-    const pale = look.color.slice(0, 3).every((channel) => channel > 190);
-    for (const axes of [
-      [x, y, z],
-      [y, z, x],
-      [z, x, y],
-    ])
-      caps(axes, 0.2, pale ? "#d23a2e" : "#ffffff80");
-    return;
+export function drawChosen(context, frame, sprite, paper) {
+  if (frame.stage.dimensions === 3) drawBalls(context, frame, [{ ...sprite, haze: 0 }], paper);
+  // The dark edge keeps the ring apart from balls of any colour.
+  for (const [color, width] of /** @type {const} */ ([
+    ["#15181d", 6],
+    [CHOSEN, 3.5],
+  ])) {
+    ring(context, [sprite.x, sprite.y], sprite.radius + 3.5);
+    stroke(context, color, width);
   }
-  if (look.number > 8) caps([z, x, y], 0.88, IVORY);
-  caps([x, y, z], 0.56, IVORY);
-  if (Math.abs(z[2]) < 0.4) return;
-  const side = Math.sign(z[2]);
-  context.save();
-  context.transform(side * x[0], -side * x[1], -y[0], y[1], 0.9 * side * z[0], -0.9 * side * z[1]);
-  context.scale(0.01, 0.01);
-  Object.assign(context, { font: `bold ${font(70)}`, textAlign: "center", fillStyle: "#15181d" });
-  context.fillText(String(look.number), 0, 25);
-  context.restore();
 }

@@ -19,6 +19,9 @@ export const distance = (a, b) => Math.hypot(...add(a, b, -1));
 /** The room for buttons at the top, and for the grid's numbers at the other sides, in pixels. */
 const [TOP, MARGIN] = [54, 26];
 
+/** So few balls are followed however far they fly. More would let one stray ball shrink the scene. */
+const FEW = 8;
+
 /** A parallel projection, so that equal balls look equal. */
 export class Camera {
   width = 1;
@@ -31,6 +34,8 @@ export class Camera {
    * @type {number[][]}
    */
   axes = [];
+  /** The depths of the back and the front of what is in sight, in pixels. */
+  depths = [0, 0];
   /** Whether the user has zoomed or panned. Until then, the scene is kept in sight. */
   moved = false;
   #yaw = 0.5;
@@ -46,12 +51,13 @@ export class Camera {
   }
 
   /**
-   * Widens what is in sight as balls leave it: as far as the box, or in open space by the scene's size.
+   * Widens what is in sight as balls leave it: as far as the box, or in open space by the scene's size,
+   * and for a few balls without limit.
    * @type {(frame: Frame) => View}
    */
   #follow(frame) {
     const { view, bounds, dimensions } = frame.stage;
-    const far = [1, 1, 1].fill(sizeOf(view));
+    const far = [1, 1, 1].fill(frame.looks.length <= FEW ? Infinity : sizeOf(view));
     const limit = bounds?.[0] ?? { min: add(view.min, far, -1), max: add(view.max, far) };
     const { min, max } = this.#sight ?? structuredClone(view);
     const isWidest = min.every((low, k) => low <= limit.min[k] && max[k] >= limit.max[k]);
@@ -94,23 +100,29 @@ export class Camera {
       Math.max(width - 2 * MARGIN, 1) / wide,
       Math.max(height - TOP - MARGIN, 1) / high,
     );
-    if (this.moved) return;
-    this.scale = this.#fitted;
-    this.center = add(add(sight.min, widths, 0.5), this.axes[1], (TOP - MARGIN) / 2 / this.scale);
+    const middle = add(sight.min, widths, 0.5);
+    if (!this.moved) {
+      this.scale = this.#fitted;
+      this.center = add(middle, this.axes[1], (TOP - MARGIN) / 2 / this.scale);
+    }
+    const deep = this.scale * dot(this.axes[2].map(Math.abs), widths);
+    this.depths = [-0.5, 0.5].map((side) => this.project(middle)[2] + side * deep);
   }
 
   /**
    * The pixel that `point` is at, and how many pixels it lies in front of the centre.
-   * @type {(point: number[]) => number[]}
+   * The answer is written into `pixel`, if that is given.
+   * @type {(point: number[], pixel?: number[]) => number[]}
    */
-  project(point) {
+  project(point, pixel = [0, 0, 0]) {
     const { axes, center, scale } = this;
-    const offset = [point[0] - center[0], point[1] - center[1], point[2] - center[2]];
-    return [
-      this.width / 2 + scale * dot(axes[0], offset),
-      this.height / 2 - scale * dot(axes[1], offset),
-      scale * dot(axes[2], offset),
-    ];
+    const x = scale * (point[0] - center[0]);
+    const y = scale * (point[1] - center[1]);
+    const z = scale * (point[2] - center[2]);
+    for (let k = 0; k < 3; k++) pixel[k] = axes[k][0] * x + axes[k][1] * y + axes[k][2] * z;
+    pixel[0] = this.width / 2 + pixel[0];
+    pixel[1] = this.height / 2 - pixel[1];
+    return pixel;
   }
 
   /**

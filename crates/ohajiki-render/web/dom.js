@@ -36,13 +36,13 @@ export function fill(selector, value) {
 
 /**
  * The canvas's context, with a pixel for each of the screen's and lengths in CSS pixels.
- * @type {(canvas: HTMLCanvasElement, settings?: CanvasRenderingContext2DSettings) => CanvasRenderingContext2D}
+ * @type {(canvas: HTMLCanvasElement) => CanvasRenderingContext2D}
  */
-export function surface(canvas, settings) {
+export function surface(canvas) {
   const width = Math.round(canvas.clientWidth * devicePixelRatio);
   const height = Math.round(canvas.clientHeight * devicePixelRatio);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const context = canvas.getContext("2d", settings);
+  const context = canvas.getContext("2d");
   if (!context) throw new Error("the browser cannot draw on a canvas");
   context.reset();
   context.scale(devicePixelRatio, devicePixelRatio);

@@ -63,7 +63,7 @@ export function start({ speed, trails }) {
     },
   });
   const end = frames[frames.length - 1].time;
-  Object.assign(player, { span: [frames[0].time, end], pauseAt: end, ends: true });
+  Object.assign(player, { span: [frames[0].time, end], pauseAt: end, ends: true, history: frames });
   input("#show-trails").checked = trails;
   player.open(frames[0], speed);
   player.show(frames[0]);

@@ -1,9 +1,11 @@
 // One frame on the canvas.
 
-import { drawBalls } from "ohajiki/balls.js";
+import { drawChosen } from "ohajiki/balls.js";
 import { add } from "ohajiki/camera.js";
+import { backdropFor, drawSprites } from "ohajiki/crowd.js";
 import { font, input, paint, ring, stroke, trace } from "ohajiki/dom.js";
-import { position, velocity } from "ohajiki/packet.js";
+import { drawLabels } from "ohajiki/labels.js";
+import { velocity } from "ohajiki/packet.js";
 import { brief, multiples, roundStep } from "ohajiki/ticks.js";
 
 /**
@@ -36,33 +38,22 @@ export function drawPicture(context, player, frame) {
     })),
   );
 
-  context.fillStyle = player.ink(inks.paper);
-  context.fillRect(0, 0, camera.width, camera.height);
+  const paper = player.ink(inks.paper);
+  const backdrop = backdropFor(context, frame, () => player.redraw());
+  backdrop.fillStyle = paper;
+  backdrop.fillRect(0, 0, camera.width + 1, camera.height + 1);
   if (grid) {
-    context.fillStyle = player.ink(grid);
-    for (const { at } of columns) context.fillRect(at, 0, 1, camera.height);
-    for (const { at } of rows) context.fillRect(0, at, camera.width, 1);
+    backdrop.fillStyle = player.ink(grid);
+    for (const { at } of columns) backdrop.fillRect(at, 0, 1, camera.height);
+    for (const { at } of rows) backdrop.fillRect(0, at, camera.width, 1);
   }
-  drawLayers(context, player, frame, false);
-  if (shown("trails")) player.trails.draw(context, camera, frame);
-  for (const draw of player.underlays) draw(context, player, frame);
-  drawBalls(context, frame, sprites);
+  drawLayers(backdrop, player, frame, false);
+  if (shown("trails")) player.trails.draw(backdrop, camera, frame);
+  for (const draw of player.underlays) draw(backdrop, player, frame);
+  drawSprites(backdrop, frame, sprites, paper);
   drawLayers(context, player, frame, true);
-
-  Object.assign(context, { font: font(13), textAlign: "center", fillStyle: player.ink(inks.text) });
-  Object.assign(context, { strokeStyle: player.ink(inks.paper), lineWidth: 4 });
-  context.setLineDash([]);
-  /** @type {number[][]} */
-  const taken = [];
-  for (const { look, x, y, radius } of sprites) {
-    if (!look.label) continue;
-    const [line, reach] = [y - radius - 7, context.measureText(look.label).width / 2];
-    // A name that would run into an earlier one is left out.
-    if (taken.some(([a, b, half]) => Math.abs(x - a) < reach + half && Math.abs(line - b) < 13)) continue;
-    taken.push([x, line, reach]);
-    context.strokeText(look.label, x, line);
-    context.fillText(look.label, x, line);
-  }
+  drawLabels(context, sprites, player.ink(inks.text), paper);
+  for (const sprite of sprites) if (sprite.ball === player.chosen) drawChosen(context, frame, sprite, paper);
   if (shown("arrows")) {
     for (const { ball, x, y, depth } of sprites.slice(-MOST_ARROWS)) {
       const tip = add(camera.pointAt([x, y, depth]), velocity(frame, ball), player.arrowTime);
@@ -131,9 +122,13 @@ export function traceArrow(context, from, [x, y]) {
 
 /** @type {Painter} */
 function drawCenterOfMass(context, player, frame) {
-  let [total, moment] = [0, [0, 0, 0]];
+  const moment = [0, 0, 0];
+  let total = 0;
   frame.looks.forEach(({ mass, pocketed }, ball) => {
-    if (mass && !pocketed) [total, moment] = [total + mass, add(moment, position(frame, ball), mass)];
+    if (!mass || pocketed) return;
+    total += mass;
+    for (let k = 0; k < frame.stage.dimensions; k++)
+      moment[k] += mass * frame.numbers[ball * frame.stride + k];
   });
   const [x, y] = player.camera.project(moment.map((part) => part / total));
   ring(context, [x, y], 8);

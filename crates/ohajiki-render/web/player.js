@@ -7,6 +7,7 @@ import { listen } from "ohajiki/gestures.js";
 import { sizeOf, velocity } from "ohajiki/packet.js";
 import { drawPicture } from "ohajiki/picture.js";
 import { Plots } from "ohajiki/plots.js";
+import { Theme } from "ohajiki/theme.js";
 import { brief, rounded } from "ohajiki/ticks.js";
 import { Trails } from "ohajiki/trails.js";
 
@@ -15,6 +16,7 @@ import { Trails } from "ohajiki/trails.js";
  * @import { Drag } from "ohajiki/gestures.js"
  * @import { Frame, Ink } from "ohajiki/packet.js"
  * @import { Painter } from "ohajiki/picture.js"
+ * @import { Sample } from "ohajiki/plots.js"
  *
  * @typedef {{do: "play" | "seek", time: number} | {do: "next" | "previous"}} Move
  * A source may fall short of the time to `play` to, but must reach the time to `seek`.
@@ -38,6 +40,16 @@ export class Player {
   frame;
   /** @type {Sprite[]} */
   sprites = [];
+  /**
+   * The totals of the run so far, in order of time, for the plots. The source keeps them.
+   * @type {Sample[]}
+   */
+  history = [];
+  /**
+   * The number of the ball that is marked as chosen.
+   * @type {number | undefined}
+   */
+  chosen;
   /** The times at the two ends of the timeline. */
   span = [0, 1];
   /** Play pauses on reaching this time. */
@@ -65,7 +77,7 @@ export class Player {
 
   #source;
   #speed = find("#speed", HTMLSelectElement);
-  #dark = matchMedia("(prefers-color-scheme: dark)").matches;
+  #theme = new Theme(() => this.redraw());
   #usualSpeed = 1;
   #playing = false;
   #scrubbing = false;
@@ -84,9 +96,6 @@ export class Player {
     this.#bindKeys();
     listen(this);
     new ResizeObserver(() => this.redraw()).observe(this.canvas);
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", ({ matches }) =>
-      this.#setTheme(matches),
-    );
     requestAnimationFrame((now) => this.#tick(now));
     // For scripts and the browser's console.
     Object.assign(window, { ohajiki: this });
@@ -109,7 +118,6 @@ export class Player {
     this.arrowTime = fastest > 0 ? length / fastest : speed / 2;
     this.camera.fit();
     this.trails.clear();
-    this.plots.clear();
     this.playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
   }
 
@@ -121,7 +129,6 @@ export class Player {
     if (frame.time !== before) this.trails.extend(frame);
     if (before < this.pauseAt && frame.time === this.pauseAt) this.playing = false;
     this.frame = frame;
-    this.plots.record(frame);
     this.redraw();
     // The source can then work on the next frame while this one is drawn.
     if (this.#late) queueMicrotask(() => this.#playOn(performance.now()));
@@ -153,13 +160,12 @@ export class Player {
   /** @type {(time: number) => void} */
   seek(time) {
     this.trails.clear();
-    this.plots.skip();
     this.#source.send({ do: "seek", time: Math.max(time, this.span[0]) });
   }
 
   /** @type {(ink: Ink) => string} */
   ink(ink) {
-    return ink[Number(this.#dark)];
+    return ink[Number(this.#theme.dark)];
   }
 
   /**
@@ -181,13 +187,6 @@ export class Player {
     element("#keys").append(make("dt", label), make("dd", meaning));
   }
 
-  /** @type {(dark: boolean) => void} */
-  #setTheme(dark) {
-    this.#dark = dark;
-    document.documentElement.style.colorScheme = dark ? "dark" : "light";
-    this.redraw();
-  }
-
   #bindButtons() {
     on("#play", "click", () => {
       if (this.ends && this.frame?.time === this.pauseAt) this.seek(this.span[0]);
@@ -197,7 +196,6 @@ export class Player {
     for (const way of /** @type {const} */ (["next", "previous"])) {
       on(`#${way}`, "click", () => {
         this.playing = false;
-        this.plots.skip();
         this.#source.send({ do: way });
       });
     }
@@ -218,7 +216,7 @@ export class Player {
     on("#zoom-in", "click", () => this.camera.zoom(1.4));
     on("#zoom-out", "click", () => this.camera.zoom(1 / 1.4));
     on("#fit", "click", () => this.camera.fit());
-    on("#theme", "click", () => this.#setTheme(!this.#dark));
+    on("#theme", "click", () => this.#theme.toggle());
     on("#message", "click", () => this.say(""));
     for (const type of ["click", "input"]) on("#app", type, () => this.redraw());
 
@@ -313,7 +311,7 @@ export class Player {
       this.#stale.picture = false;
       camera.aim(frame, canvas.clientWidth, canvas.clientHeight);
       this.sprites = spritesOf(frame, camera);
-      drawPicture(surface(canvas, { alpha: false }), this, frame);
+      drawPicture(surface(canvas), this, frame);
       if (!this.#scrubbing)
         input("#timeline").valueAsNumber =
           (1000 * (frame.time - this.span[0])) / (this.span[1] - this.span[0] || 1);
@@ -342,7 +340,8 @@ export class Player {
     fill("#time", rounded(frame.time, this.#playing ? 4 : 7));
     input("#timeline").ariaValueText = `time ${brief(frame.time)}`;
     const [start, end] = this.span;
-    this.plots.draw(frame, [start, Math.max(frame.time, Math.min(end, start + 10 * this.#usualSpeed))]);
+    const shownUntil = Math.max(frame.time, Math.min(end, start + 10 * this.#usualSpeed));
+    this.plots.draw(frame, [start, shownUntil], this.history);
     for (const update of this.panels) update(frame);
   }
 }

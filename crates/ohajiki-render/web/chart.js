@@ -1,0 +1,154 @@
+// One plot in the side panel, which can be enlarged and downloaded.
+
+import { element, find, font, make, paint, ring, stroke, surface, trace } from "ohajiki/dom.js";
+import { download } from "ohajiki/download.js";
+import { brief, multiples, roundStep } from "ohajiki/ticks.js";
+
+/**
+ * @typedef {object} Series
+ * @property {string} name
+ * @property {number[][]} points Pairs of x and y.
+ * @property {number} [now] The present value, for the legend.
+ * @property {number} [bars] The width of its bars, if it has them.
+ *
+ * @typedef {object} Plot
+ * @property {number[]} span The ends of the x axis.
+ * @property {Series[]} series
+ * @property {number} reach The y axis takes in 0 and at least this.
+ *
+ * @typedef {(point: number[]) => number[]} Place From a point to its pixel.
+ */
+
+const COLORS = ["#3b82f6", "#f0654a", "#1fb387"];
+
+export class Chart {
+  #section;
+  #canvas;
+  #legend;
+  #axes;
+  #enlarge = make("button", "Enlarge");
+  /** @type {Plot | undefined} */
+  #plot;
+
+  /**
+   * @param {string} section Picks a section that has a canvas and a legend.
+   * @param {string} x The name of the x axis.
+   * @param {string} y The name of the y axis.
+   */
+  constructor(section, x, y) {
+    this.#section = element(section);
+    this.#canvas = find(`${section} canvas`, HTMLCanvasElement);
+    this.#legend = element(`${section} .legend`);
+    this.#axes = { x, y };
+    const save = make("button", "CSV");
+    save.title = "Download these numbers";
+    save.addEventListener("click", () => download(`${this.#section.id}.csv`, "text/csv", this.#table()));
+    this.#enlarge.addEventListener("click", () => this.#resize(!this.#section.matches(".enlarged")));
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.#resize(false));
+    const buttons = Object.assign(make("div", ""), { className: "plot-buttons" });
+    buttons.append(save, this.#enlarge);
+    this.#section.classList.add("plot");
+    this.#canvas.before(buttons);
+    new ResizeObserver(() => this.#draw()).observe(this.#canvas);
+  }
+
+  /**
+   * Draws `plot`, or hides the section if there is none.
+   * @type {(plot: Plot | undefined) => void}
+   */
+  show(plot) {
+    this.#plot = plot;
+    this.#section.hidden = !plot;
+    if (!plot) return this.#resize(false);
+    const entries = plot.series.map(({ name, now }, k) => {
+      const entry = make("span", now === undefined ? name : `${name} ${brief(now)}`);
+      entry.style.setProperty("--swatch", COLORS[k]);
+      return entry;
+    });
+    this.#legend.replaceChildren(...entries);
+    this.#draw();
+  }
+
+  /** @type {(large: boolean) => void} */
+  #resize(large) {
+    this.#section.classList.toggle("enlarged", large);
+    this.#enlarge.textContent = large ? "Shrink" : "Enlarge";
+  }
+
+  /** The plot as CSV, with a row for each point of its first series. */
+  #table() {
+    const series = this.#plot?.series ?? [];
+    // Points are matched by x, of which the last digits may differ by rounding.
+    const columns = series.map(({ points }) => new Map(points.map(([x, y]) => [x.toPrecision(14), y])));
+    const rows = series[0].points.map(([x]) => [
+      x,
+      ...columns.map((column) => column.get(x.toPrecision(14))),
+    ]);
+    // A spreadsheet may not take the file for UTF-8, so the dash is made plain.
+    const names = series.map(({ name }) => `${this.#axes.y} (${name.replace("–", "-")})`);
+    return [[this.#axes.x, ...names], ...rows].map((row) => `${row.join(",")}\r\n`).join("");
+  }
+
+  #draw() {
+    const { clientWidth: width, clientHeight: height } = this.#canvas;
+    if (!this.#plot || !width || !height) return;
+    const { span, series, reach } = this.#plot;
+    const context = surface(this.#canvas);
+    const style = getComputedStyle(this.#canvas);
+    // Every length follows the size of the letters.
+    const em = Number.parseFloat(style.fontSize);
+    const [left, right, top, bottom] = [5.2 * em, width - 1.2 * em, 0.5 * em, height - 2.7 * em];
+
+    const [from, to] = span;
+    const values = series.flatMap(({ points }) => points.map(([, y]) => y)).filter(Number.isFinite);
+    const [least, most] = [Math.min(0, ...values), Math.max(reach, ...values)];
+    const step = roundStep((most - least || 1) / (height > 20 * em ? 7 : 3));
+    const [low, high] = [least - 0.08 * step, Math.max(most + 0.15 * step, least + 1.1 * step)];
+    /** @type {Place} */
+    const place = ([x, y]) => [
+      left + ((right - left) * (x - from)) / (to - from || 1),
+      bottom - ((bottom - top) * (y - low)) / (high - low),
+    ];
+
+    Object.assign(context, { font: font(em), textAlign: "right", fillStyle: style.color });
+    for (const y of multiples(low, high, step)) {
+      trace(context, [place([from, y]), place([to, y])]);
+      context.fillText(brief(y), left - 0.5 * em, place([from, y])[1] + 0.3 * em, 3.4 * em);
+    }
+    stroke(context, "#8893a340", 1);
+    context.textAlign = "center";
+    for (const x of multiples(from, to, roundStep((to - from) / 5)))
+      context.fillText(brief(x, 6), place([x, 0])[0], bottom + 1.2 * em);
+    context.fillText(this.#axes.x, (left + right) / 2, height - 0.3 * em);
+    context.save();
+    context.rotate(-Math.PI / 2);
+    context.fillText(
+      this.#axes.y,
+      -Math.max((top + bottom) / 2, context.measureText(this.#axes.y).width / 2),
+      0.9 * em,
+    );
+    context.restore();
+
+    for (const [k, { points, bars }] of series.entries()) {
+      if (bars) drawBars(context, place, points, bars, COLORS[k]);
+      else drawLine(context, place, points, 0.175 * em, COLORS[k]);
+    }
+  }
+}
+
+/** @type {(context: CanvasRenderingContext2D, place: Place, points: number[][], width: number, color: string) => void} */
+function drawBars(context, place, points, width, color) {
+  for (const [x, y] of points) {
+    const [[left, top], [right, bottom]] = [place([x - 0.44 * width, y]), place([x + 0.44 * width, 0])];
+    context.rect(left, top, right - left, bottom - top);
+  }
+  paint(context, `${color}b0`);
+}
+
+/** @type {(context: CanvasRenderingContext2D, place: Place, points: number[][], width: number, color: string) => void} */
+function drawLine(context, place, points, width, color) {
+  trace(context, points.map(place));
+  stroke(context, color, width);
+  if (points.length === 1) ring(context, place(points[0]), 1.15 * width);
+  paint(context, color);
+}

@@ -1,0 +1,61 @@
+// What is painted on a ball on cloth, so that its spin shows.
+
+import { font, paint, trace } from "ohajiki/dom.js";
+
+/** @import { Look } from "ohajiki/packet.js" */
+
+const IVORY = "#f8f5ec";
+
+/**
+ * Paints the unit ball with its stripe and number, or else with six spots. `turn` holds its x and y axes.
+ * @type {(context: CanvasRenderingContext2D, look: Look, turn: number[]) => void}
+ */
+export function drawMarks(context, look, turn) {
+  const [x, y] = [turn.slice(0, 3), turn.slice(3)];
+  const z = [0, 1, 2].map((k) => x[(k + 1) % 3] * y[(k + 2) % 3] - x[(k + 2) % 3] * y[(k + 1) % 3]);
+  /** @type {(axis: number[], angle: number, color: string) => void} */
+  const caps = (axis, angle, color) => {
+    for (const pole of [axis, axis.map((part) => -part)]) {
+      trace(context, visibleCap(pole, angle));
+      paint(context, color);
+    }
+  };
+  if (look.number === undefined) {
+    const pale = look.color.slice(0, 3).every((channel) => channel > 190);
+    for (const axis of [x, y, z]) caps(axis, 0.2, pale ? "#d23a2e" : "#ffffff80");
+    return;
+  }
+  if (look.number > 8) caps(y, 0.88, IVORY);
+  caps(z, 0.56, IVORY);
+  if (Math.abs(z[2]) < 0.4) return;
+  const side = Math.sign(z[2]);
+  context.save();
+  context.transform(side * x[0], -side * x[1], -y[0], y[1], 0.9 * side * z[0], -0.9 * side * z[1]);
+  context.scale(0.01, 0.01);
+  Object.assign(context, { font: `bold ${font(70)}`, textAlign: "center", fillStyle: "#15181d" });
+  context.fillText(String(look.number), 0, 25);
+  context.restore();
+}
+
+/**
+ * The outline, seen from above, of the part of the unit ball that is within `angle` of `pole`.
+ * It runs along the cap's rim where that faces the viewer, and comes back along the ball's own outline.
+ * @type {(pole: number[], angle: number) => number[][]}
+ */
+function visibleCap([right, up, near], angle) {
+  const [height, radius] = [Math.cos(angle), Math.sin(angle)];
+  const [lean, heading] = [Math.hypot(right, up), Math.atan2(up, right)];
+  /** The angles, out to both sides of 0, whose cosines are at least this. */
+  const sweep = (/** @type {number} */ cosine) =>
+    cosine >= 1 ? [] : Array.from({ length: 33 }, (_, k) => (k / 16 - 1) * Math.acos(Math.max(-1, cosine)));
+  const rim = sweep((-height * near) / (radius * lean)).map((around) => [
+    height * lean - radius * near * Math.cos(around),
+    radius * Math.sin(around),
+  ]);
+  const edge = sweep(height / lean).map((around) => [Math.cos(around), -Math.sin(around)]);
+  const [cos, sin] = [Math.cos(heading), Math.sin(heading)];
+  return [...rim, ...edge].map(([along, across]) => [
+    along * cos - across * sin,
+    -along * sin - across * cos,
+  ]);
+}
