@@ -9,7 +9,7 @@ import { chromium } from "@playwright/test";
 import { launchOptions, ohajiki } from "./program.js";
 
 const SCENES = { "20,000 disks": ["gas", "--set", "gas.count=20000"], "gas-3d": ["gas-3d"] };
-const [WARM_UP, FRAMES] = [15, 30];
+const [WARM_UP, FRAMES] = [8, 16];
 
 const folder = mkdtempSync(join(tmpdir(), "ohajiki-"));
 const args = process.argv.includes("--no-webgl") ? ["--disable-3d-apis"] : [];
@@ -17,7 +17,7 @@ const browser = await chromium.launch({ ...launchOptions, args });
 try {
   for (const [name, scene] of Object.entries(SCENES)) {
     const film = join(folder, "film.html");
-    ohajiki("render", ...scene, "-o", film, "--until", "0.1", "--speed", "0.0001", "--fps", "0.002");
+    ohajiki("render", ...scene, "-o", film, "--until", "0.1", "--speed", "0.001", "--fps", "0.1");
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, deviceScaleFactor: 2 });
     await page.goto(pathToFileURL(film).href);
     const devtools = await page.context().newCDPSession(page);

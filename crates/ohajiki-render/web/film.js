@@ -36,10 +36,13 @@ function frameAt(frames, time) {
   if (!after || time <= before.time) return before;
   if (after.numbers.length !== before.numbers.length) return { ...before, time };
   const share = (time - before.time) / (after.time - before.time);
-  const numbers = before.numbers.map((value, k) => {
-    const [axis, step] = [k % before.stride, after.numbers[k] - value];
-    return axis < before.stage.dimensions && !wraps(before.stage, axis, step) ? value + share * step : value;
-  });
+  const numbers = before.numbers.slice();
+  for (let axis = 0; axis < before.stage.dimensions; axis++) {
+    for (let k = axis; k < numbers.length; k += before.stride) {
+      const step = after.numbers[k] - numbers[k];
+      if (!wraps(before.stage, axis, step)) numbers[k] += share * step;
+    }
+  }
   return { ...before, time, numbers };
 }
 
