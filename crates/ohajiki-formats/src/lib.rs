@@ -17,6 +17,8 @@ mod samples;
 mod sweep;
 #[cfg(test)]
 mod tests;
+#[cfg(target_family = "wasm")]
+mod wasm;
 mod watch;
 
 pub use checkpoint::Checkpoint;

@@ -6,9 +6,13 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+#[cfg(not(target_family = "wasm"))]
 use atomic_write_file::AtomicWriteFile;
 use ohajiki_scene::Error;
 use same_file::Handle;
+
+#[cfg(target_family = "wasm")]
+use crate::wasm::AtomicWriteFile;
 
 /// A longer chain of links is taken for a loop.
 const MAX_LINKS: usize = 40;

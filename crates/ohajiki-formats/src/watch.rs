@@ -1,16 +1,21 @@
 //! The system's clock and threads, which a [`Driver`] and an [`Observer`] do not have of their own.
 
 use std::ops::ControlFlow;
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
 
 use ohajiki_run::{Driver, Observer, Progress};
 
+#[cfg(target_family = "wasm")]
+pub use crate::wasm::system_clock;
+
 /// The time since it was first asked for, on a clock that never goes back.
-pub fn system_clock() -> Duration {
+#[cfg(not(target_family = "wasm"))]
+pub fn system_clock() -> std::time::Duration {
+    use std::sync::LazyLock;
+    use std::time::Instant;
+
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     START.elapsed()
 }

@@ -1,145 +1,27 @@
 //! Many numbers on their way to NumPy.
 
-use ohajiki::{Ball, Other};
-use ohajiki_formats::{Arithmetic, ExactBall, Number, Run};
+use std::collections::HashMap;
+
+use ohajiki_run::binding::{Column, Fields};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-/// A flat array: the bytes of doubles or of 64-bit integers, or the texts of decimals.
-#[derive(Default)]
-pub struct Column {
-    bytes: Vec<u8>,
-    texts: Vec<String>,
+/// A column as Python gets it: a `bytearray`, or a list of the texts of decimals.
+pub struct PyColumn(pub Column);
+
+pub type Columns = HashMap<&'static str, PyColumn>;
+
+pub fn by_name(fields: impl Into<Fields>) -> Columns {
+    fields.into().into_iter().map(|(name, column)| (name, PyColumn(column))).collect()
 }
 
-impl Column {
-    fn add<'a>(&mut self, numbers: impl IntoIterator<Item = &'a Number>) {
-        for number in numbers {
-            match number {
-                Number::Binary(value) => self.bytes.extend(value.to_ne_bytes()),
-                _ => self.texts.push(number.to_string()),
-            }
-        }
-    }
-
-    fn add_whole(&mut self, numbers: impl IntoIterator<Item = i64>) {
-        numbers.into_iter().for_each(|number| self.bytes.extend(number.to_ne_bytes()));
-    }
-
-    /// Adds one property of every ball.
-    pub fn add_balls(&mut self, run: &Run, property: Property) {
-        let dimensions = run.dimensions();
-        match property {
-            Property::Image => {
-                run.images().for_each(|image| self.add_whole(image[..dimensions].iter().map(|&k| k.into())))
-            }
-            Property::Pocketed => self.add_whole(run.balls::<2>().map(|ball| ball.pocketed.into())),
-            _ if run.arithmetic() == Arithmetic::F64 => run.balls::<3>().for_each(|ball| {
-                property.binary(&ball, dimensions).iter().for_each(|x| self.bytes.extend(x.to_ne_bytes()));
-            }),
-            _ => run.exact_balls().for_each(|ball| self.add(&property.exact(ball))),
-        }
-    }
-}
-
-impl<'py> IntoPyObject<'py> for Column {
+impl<'py> IntoPyObject<'py> for PyColumn {
     type Target = PyAny;
     type Output = Bound<'py, PyAny>;
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        if self.texts.is_empty() {
-            Ok(PyByteArray::new(py, &self.bytes).into_any())
-        } else {
-            self.texts.into_pyobject(py)
-        }
-    }
-}
-
-#[derive(Clone, Copy, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Property {
-    Position,
-    Velocity,
-    Spin,
-    Radius,
-    Mass,
-    Image,
-    Pocketed,
-}
-
-impl Property {
-    fn binary(self, ball: &Ball<f64, 3>, dimensions: usize) -> &[f64] {
-        match self {
-            Self::Position => &ball.position.0[..dimensions],
-            Self::Velocity => &ball.velocity.0[..dimensions],
-            Self::Spin => &ball.spin.0,
-            Self::Radius => std::slice::from_ref(&ball.radius),
-            _ => std::slice::from_ref(&ball.mass),
-        }
-    }
-
-    fn exact(self, ball: ExactBall) -> Vec<Number> {
-        match self {
-            Self::Position => ball.position,
-            Self::Velocity => ball.velocity,
-            Self::Spin => ball.spin.unwrap_or_else(|| vec![Number::from(0.0).to_decimal().into(); 3]),
-            Self::Radius => vec![ball.radius],
-            _ => vec![ball.mass],
-        }
-    }
-}
-
-/// The fields of Python's `Collisions`.
-#[derive(Default, IntoPyObject)]
-pub struct Collisions {
-    time: Column,
-    kind: Column,
-    ball: Column,
-    other: Column,
-    point: Column,
-    impulse: Column,
-    before: Column,
-    after: Column,
-}
-
-impl Collisions {
-    /// Adds the collisions that `run` has just had.
-    pub fn add(&mut self, run: &Run) {
-        for event in run.collisions() {
-            let (kind, other) = match event.other {
-                Other::Ball(k) => (0, k),
-                Other::Side(k) => (1, k),
-                Other::Wall(k) => (2, k),
-                Other::Pocket(k) => (3, k),
-                _ => (2, usize::MAX),
-            };
-            self.time.add([&event.time]);
-            self.kind.add_whole([kind]);
-            self.ball.add_whole([event.ball as i64]);
-            self.other.add_whole([other as i64]);
-            self.point.add(&event.point);
-            self.impulse.add([&event.impulse]);
-            self.before.add(event.before.iter().flatten());
-            self.after.add(event.after.iter().flatten());
-        }
-    }
-}
-
-/// The fields of Python's `Trajectory`.
-#[derive(Default, IntoPyObject)]
-pub struct Samples {
-    times: Column,
-    positions: Column,
-    velocities: Column,
-    images: Column,
-}
-
-impl Samples {
-    pub fn add(&mut self, run: &Run) {
-        self.times.add([&run.time()]);
-        self.positions.add_balls(run, Property::Position);
-        self.velocities.add_balls(run, Property::Velocity);
-        self.images.add_balls(run, Property::Image);
+        let Column { bytes, texts } = self.0;
+        if texts.is_empty() { Ok(PyByteArray::new(py, &bytes).into_any()) } else { texts.into_pyobject(py) }
     }
 }

@@ -3,7 +3,6 @@
 //! It takes numbers as text and options as JSON, so that no digit is lost, and gives columns of numbers.
 
 mod columns;
-mod command;
 mod fault;
 mod film;
 mod run;

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use ohajiki::Budget;
 use ohajiki_formats::{self as formats, Checkpoint, system_clock, with_balls};
 use ohajiki_run::Driver;
+use ohajiki_run::binding::{self, Column, Order};
 use pyo3::prelude::*;
 
-use crate::columns::{Collisions, Column, Samples};
-use crate::command::{Order, number};
+use crate::columns::{Columns, PyColumn, by_name};
 use crate::fault::{self, InputError, json, raise};
 use crate::source::Source;
 use crate::watch::{Callback, watched};
@@ -52,40 +51,26 @@ impl Run {
         progress: Callback,
         collisions: bool,
         samples: bool,
-    ) -> PyResult<(Option<Collisions>, Option<Samples>)> {
+    ) -> PyResult<(Option<Columns>, Option<Columns>)> {
         let plan = fault::plan(plan)?;
         watched(py, progress, |watch| {
             (watch.collisions, watch.samples) =
                 (collisions.then(Default::default), samples.then(Default::default));
             plan.drive(&mut self.0, watch)?;
-            Ok((watch.collisions.take(), watch.samples.take()))
+            Ok((watch.collisions.take().map(by_name), watch.samples.take().map(by_name)))
         })
     }
 
     /// Advances until a collision or a drop, or else to the time `until`.
-    fn next_impact(&mut self, py: Python, until: &str) -> PyResult<Collisions> {
+    fn next_impact(&mut self, py: Python, until: &str) -> PyResult<Columns> {
         watched(py, None, |watch| {
-            // A drop into a pocket is not counted as a collision, so each event is looked at.
-            let budget = Budget::default().with_record(true).with_events(1);
-            let budget = budget.with_collisions(self.0.collision_count() + 1);
-            let mut has_moved = false;
-            Driver::new(system_clock).reach(&mut self.0, &number(until)?.into(), budget, |run| {
-                let is_found = std::mem::replace(&mut has_moved, true) && run.collisions().len() > 0;
-                !is_found && watch.goes_on("running", 0.0)
-            })?;
-            let mut collisions = Collisions::default();
-            collisions.add(&self.0);
-            Ok(collisions)
+            let driver = Driver::new(system_clock);
+            binding::next_impact(&mut self.0, until, driver, || watch.goes_on("running", 0.0)).map(by_name)
         })
     }
 
     fn apply(&mut self, order: &str) -> PyResult<()> {
-        let order: Order = parse(order)?;
-        match self.0.dimensions() {
-            2 => order.command::<2>().and_then(|command| self.0.apply(command)),
-            _ => order.command::<3>().and_then(|command| self.0.apply(command)),
-        }
-        .map_err(raise)
+        parse::<Order>(order)?.apply(&mut self.0).map_err(raise)
     }
 
     /// The grown balls, and the report of their growth.
@@ -107,10 +92,10 @@ impl Run {
         watched(py, None, |watch| crate::film::player(self.0.clone(), until, watch))
     }
 
-    fn column(&self, name: &str) -> PyResult<Column> {
+    fn column(&self, name: &str) -> PyResult<PyColumn> {
         let mut column = Column::default();
         column.add_balls(&self.0, parse(&format!("{name:?}"))?);
-        Ok(column)
+        Ok(PyColumn(column))
     }
 
     fn names(&self) -> Vec<Option<String>> {

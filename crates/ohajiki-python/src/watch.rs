@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use ohajiki_formats::{Error, Observer, Progress, Run};
+use ohajiki_run::binding::{Collisions, Samples};
 use pyo3::prelude::*;
 
-use crate::columns::{Collisions, Samples};
 use crate::fault::raise;
 
 /// How often the lock is taken back. With another thread at work in Python, that takes 5 ms.

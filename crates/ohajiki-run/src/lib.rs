@@ -3,6 +3,7 @@
 //! This crate is a part of `ohajiki-formats`, which re-exports what users need. The rest may change in any
 //! release. It has no files, threads or clock of its own, so it builds for WebAssembly.
 
+pub mod binding;
 mod checkpoint;
 mod compress;
 mod core;

@@ -50,6 +50,10 @@ macro_rules! with_vectors {
                 if let Some($simd) = $level.as_neon() {
                     break 'chosen ($body);
                 }
+                #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+                if let Some($simd) = $level.as_wasm_simd128() {
+                    break 'chosen ($body);
+                }
             }
             let $simd = fearless_simd::Fallback::new();
             $body

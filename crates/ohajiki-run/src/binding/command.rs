@@ -1,9 +1,13 @@
 //! Commands to a running simulation, from JSON in which every number is text.
 
 use ohajiki::{Ball, Color, Command, Decimal, Real, Shape, Shot, Vector, Wall};
-use ohajiki_formats::Error;
+use ohajiki_scene::Error;
 use serde::Deserialize;
 
+use crate::run::Run;
+
+/// A [`Command`] of either dimension.
+#[allow(missing_docs)]
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
@@ -28,6 +32,8 @@ pub enum Order {
     Strike(usize, [String; 4]),
 }
 
+/// The [`Shape`] of a new wall.
+#[allow(missing_docs)]
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Form {
@@ -38,7 +44,7 @@ pub enum Form {
 }
 
 /// The number `text`, with all of its digits.
-pub fn number(text: &str) -> Result<Decimal, Error> {
+pub(super) fn number(text: &str) -> Result<Decimal, Error> {
     let is_tame = |value: f64| value.is_infinite() == text.to_lowercase().contains("inf") && !value.is_nan();
     let value = Decimal::parse(text, 0).filter(|_| text.parse().is_ok_and(is_tame));
     value.ok_or_else(|| Error::input(format!("{text:?} is not a number")))
@@ -51,7 +57,15 @@ fn vector<const D: usize>(texts: &[String]) -> Result<Vector<Decimal, D>, Error>
 }
 
 impl Order {
-    pub fn command<const D: usize>(self) -> Result<Command<Decimal, D>, Error> {
+    /// Carries it out. An error changes nothing.
+    pub fn apply(self, run: &mut Run) -> Result<(), Error> {
+        match run.dimensions() {
+            2 => run.apply(self.command::<2>()?),
+            _ => run.apply(self.command::<3>()?),
+        }
+    }
+
+    fn command<const D: usize>(self) -> Result<Command<Decimal, D>, Error> {
         Ok(match self {
             Self::Push(ball, impulse) => Command::Push { ball, impulse: vector(&impulse)? },
             Self::SetVelocity(ball, velocity) => Command::SetVelocity { ball, velocity: vector(&velocity)? },

@@ -1,0 +1,32 @@
+//! What the packages for Python and JavaScript share: commands come in as JSON, and numbers go out as columns.
+
+mod columns;
+mod command;
+
+pub use columns::{Collisions, Column, Fields, Property, Samples};
+pub use command::{Form, Order};
+use ohajiki::Budget;
+use ohajiki_scene::Error;
+
+use crate::driver::Driver;
+use crate::run::Run;
+
+/// Advances `run` to its next collision or drop, or else to the time `until`, or until `goes_on` says no.
+pub fn next_impact(
+    run: &mut Run,
+    until: &str,
+    mut driver: Driver,
+    mut goes_on: impl FnMut() -> bool,
+) -> Result<Collisions, Error> {
+    // A drop into a pocket is not counted as a collision, so each event is looked at.
+    let budget =
+        Budget::default().with_record(true).with_events(1).with_collisions(run.collision_count() + 1);
+    let mut has_moved = false;
+    driver.reach(run, &command::number(until)?.into(), budget, |run| {
+        let is_found = std::mem::replace(&mut has_moved, true) && run.collisions().len() > 0;
+        !is_found && goes_on()
+    })?;
+    let mut collisions = Collisions::default();
+    collisions.add(run);
+    Ok(collisions)
+}

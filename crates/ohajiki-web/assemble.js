@@ -1,0 +1,31 @@
+// Makes the npm package and the one-file viewer from the compiled engine: `node assemble.js WASM FOLDER`.
+
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+
+const [wasm, folder] = process.argv.slice(2);
+const engine = gzipSync(readFileSync(wasm), { level: 9 }).toString("base64");
+
+/** @type {(path: string) => string} */
+const own = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+async function writePackage() {
+  const root = join(folder, "package");
+  rmSync(root, { recursive: true, force: true });
+  cpSync(own("package"), root, { recursive: true });
+  writeFileSync(join(root, "wasm.js"), `export default "${engine}";\n`);
+  execFileSync(own("../../node_modules/.bin/tsc"), ["--project", own("."), "--outDir", root], {
+    stdio: "inherit",
+  });
+  for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) cpSync(own(`../../${name}`), join(root, name));
+  cpSync(own("../../docs/javascript.md"), join(root, "README.md"));
+  const { version } = await import(pathToFileURL(join(root, "index.js")).href);
+  const { name, ...manifest } = JSON.parse(readFileSync(own("package/package.json"), "utf8"));
+  writeFileSync(join(root, "package.json"), `${JSON.stringify({ name, version, ...manifest }, null, 2)}\n`);
+  console.log(`wrote ${root}`);
+}
+
+await writePackage();

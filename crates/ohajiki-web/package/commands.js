@@ -1,0 +1,165 @@
+// The commands that change a running simulation.
+
+import { InputError } from "./errors.js";
+import { runOf, State } from "./state.js";
+import { count, number, optional, refuseOthers, vector } from "./text.js";
+
+/**
+ * @import { Scene } from "./scene.js"
+ * @import { Value, Vector } from "./text.js"
+ * @typedef {number | string} Ball A ball's number, or its name.
+ * @typedef {{restitution?: Value, friction?: Value}} Material Each is the scene's by default.
+ *
+ * @typedef {object} Cue
+ * @property {Value} [top] How far above the centre the tip strikes, in radii.
+ * @property {Value} [side] How far to the right.
+ * @property {Ball} [ball] The cue ball by default.
+ */
+
+/**
+ * The simulations in "auto" arithmetic: the scene to start again from, and the digits to get right.
+ * @type {WeakMap<State, {scene: Scene, digits?: number}>}
+ */
+export const automatic = new WeakMap();
+
+/** @type {(simulation: State) => void} */
+export function refuseAuto(simulation) {
+  if (automatic.has(simulation))
+    throw new InputError('"auto" needs the whole run in advance: choose "f64" or "decimal:DIGITS" for this');
+}
+
+/** Each command takes effect now. One that is refused throws an `InputError` and changes nothing. */
+export class Commands extends State {
+  /**
+   * Adds momentum to a ball.
+   * @param {Ball} ball
+   * @param {Vector} impulse
+   */
+  push(ball, impulse) {
+    this.#apply({ push: [this.#numberOf(ball), vector(impulse)] });
+  }
+
+  /**
+   * @param {Ball} ball
+   * @param {Vector} velocity
+   */
+  setVelocity(ball, velocity) {
+    this.#apply({ set_velocity: [this.#numberOf(ball), vector(velocity)] });
+  }
+
+  /**
+   * Sets the angular velocity, about x, y and z, of a ball on cloth.
+   * @param {Ball} ball
+   * @param {Vector} spin
+   */
+  setSpin(ball, spin) {
+    this.#apply({ set_spin: [this.#numberOf(ball), vector(spin)] });
+  }
+
+  /**
+   * @param {Ball} ball
+   * @param {Vector} position
+   */
+  moveBall(ball, position) {
+    this.#apply({ move_ball: [this.#numberOf(ball), vector(position)] });
+  }
+
+  /** @param {Value} factor */
+  scaleVelocities(factor) {
+    this.#apply({ scale_velocities: number(factor) });
+  }
+
+  /**
+   * Adds a ball, and gives its number. By default it is at rest, with a radius of 0.5 and a mass of 1.
+   * @param {Vector} position
+   * @param {{velocity?: Vector, radius?: Value, mass?: Value, name?: string, color?: string}} [options]
+   * @returns {number}
+   */
+  addBall(position, { velocity, radius = 0.5, mass = 1, name, color, ...others } = {}) {
+    refuseOthers(others);
+    const motion = {
+      position: vector(position),
+      velocity: vector(velocity ?? Array(this.dimensions).fill(0)),
+    };
+    this.#apply({ add_ball: { ...motion, radius: number(radius), mass: number(mass), name, color } });
+    return this.ballCount - 1;
+  }
+
+  /**
+   * Removes a ball. Those after it move down by one number.
+   * @param {Ball} ball
+   */
+  removeBall(ball) {
+    this.#apply({ remove_ball: this.#numberOf(ball) });
+  }
+
+  /**
+   * Adds the plane through `point`, whose `normal` points to where the balls are.
+   * @param {Vector} normal
+   * @param {Vector} point
+   * @param {Material} [material]
+   */
+  addWall(normal, point, material = {}) {
+    this.#addShape({ half_space: { normal: vector(normal), point: vector(point) } }, material);
+  }
+
+  /**
+   * Adds a thin, two-sided line, in 2D.
+   * @param {Vector} start
+   * @param {Vector} end
+   * @param {Material} [material]
+   */
+  addSegment(start, end, material = {}) {
+    this.#addShape({ segment: [vector(start), vector(end)] }, material);
+  }
+
+  /**
+   * Adds a peg, a container that balls stay `inside`, or a thin `arc` between two angles in degrees.
+   * @param {Vector} center
+   * @param {Value} radius
+   * @param {{inside?: boolean, arc?: Vector} & Material} [options]
+   */
+  addCircle(center, radius, { inside = false, arc, ...material } = {}) {
+    const circle = { center: vector(center), radius: number(radius), inside };
+    this.#addShape(arc ? { arc: { ...circle, angles: vector(arc) } } : { circle }, material);
+  }
+
+  /**
+   * Removes a wall, a segment or a circle, by the number that collisions with it have.
+   * @param {number} wall
+   */
+  removeWall(wall) {
+    this.#apply({ remove_wall: count(wall) });
+  }
+
+  /**
+   * Strikes a ball on cloth, as a scene's `[[shot]]` does.
+   * @param {Value} speed What the ball leaves with; on a standard table, in metres a second.
+   * @param {Value} angle In degrees, anticlockwise from +x.
+   * @param {Cue} [cue]
+   */
+  strike(speed, angle, { top = 0, side = 0, ball = 0, ...others } = {}) {
+    refuseOthers(others);
+    this.#apply({ strike: [this.#numberOf(ball), vector([speed, angle, top, side])] });
+  }
+
+  /** @type {(shape: object, material: Material) => void} */
+  #addShape(shape, { restitution, friction, ...others }) {
+    refuseOthers(others);
+    this.#apply({ add_wall: [shape, optional(restitution), optional(friction)] });
+  }
+
+  /** @type {(order: object) => void} */
+  #apply(order) {
+    refuseAuto(this);
+    runOf(this).ask({ apply: order });
+  }
+
+  /** @type {(ball: Ball) => number} */
+  #numberOf(ball) {
+    if (typeof ball !== "string") return count(ball);
+    const found = this.names.flatMap((name, k) => (name === ball ? [k] : []));
+    if (found.length === 1) return found[0];
+    throw new InputError(`${found.length} balls are called "${ball}": give one ball's name, or its number`);
+  }
+}

@@ -1,0 +1,74 @@
+// WebAssembly gives the bits of the native program. Most of these runs are chaotic, so one wrong bit would show.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { test } from "node:test";
+import { command, ohajiki, read } from "./installed.js";
+
+const { examples, load, resume, Scene, Simulation } = ohajiki;
+const FIXTURES = "crates/ohajiki-cli/tests/fixtures";
+
+/** A report with each number as its text, so that no digit is lost. */
+const digitsOf = (json) =>
+  JSON.parse(json.replace(/("(?:[^"\\]|\\.)*")|-?\d[\d.e+-]*/gi, (all, text) => text ?? `"${all}"`));
+const native = (...args) => digitsOf(command(...args, "--json"));
+
+for (const [arithmetic, collisions] of [
+  ["f64", 5000],
+  ["decimal:30", 60],
+]) {
+  for (const name of Object.keys(examples())) {
+    test(`${name} in ${arithmetic}`, () => {
+      const isCrowd = arithmetic !== "f64" && /^\[gas\]/m.test(load(name).text);
+      const [scene, sets] = isCrowd
+        ? [load(name).withValues({ "gas.count": 32 }), ["--set", "gas.count=32"]]
+        : [name, []];
+      const report = new Simulation(scene, { arithmetic })
+        .run(undefined, { maxCollisions: collisions })
+        .reportText();
+      const flags = ["--arithmetic", arithmetic, "--max-collisions", String(collisions)];
+      assert.deepEqual(digitsOf(report), native("run", name, ...flags, ...sets));
+    });
+  }
+}
+
+for (const name of readdirSync(FIXTURES).filter((name) => name.endsWith(".toml"))) {
+  test(`the stored scene ${name}`, () => {
+    const path = `${FIXTURES}/${name}`;
+    const files = Object.fromEntries(
+      readdirSync(FIXTURES)
+        .filter((file) => read(path).includes(`"${file}"`))
+        .map((file) => [file, readFileSync(`${FIXTURES}/${file}`)]),
+    );
+    const { time } = digitsOf(read(path.replace(".toml", ".json")));
+    const report = new Simulation(Scene.fromText(read(path), { files })).run(time).reportText();
+    assert.deepEqual(digitsOf(report), native("run", path, "--until", time));
+  });
+}
+
+for (const name of readdirSync(FIXTURES).filter((name) => name.endsWith(".checkpoint"))) {
+  test(`the stored ${name} goes on as its run did`, () => {
+    const { version: _, ...stored } = digitsOf(read(`${FIXTURES}/${name.replace(".checkpoint", ".json")}`));
+    const found = digitsOf(
+      resume(readFileSync(`${FIXTURES}/${name}`))
+        .run(stored.time)
+        .reportText(),
+    );
+    for (const [key, value] of Object.entries(stored)) assert.deepEqual(found[key], value, key);
+  });
+}
+
+test("measurements, fixed steps and auto", () => {
+  const measured = new Simulation(load("gas-3d").withValues({ "gas.count": 108 }));
+  measured.run(20, { warmUp: 2, measure: ["rdf", "diffusion", "speeds"] });
+  const flags = "--set gas.count=108 --until 20 --warm-up 2 --measure rdf,diffusion,speeds".split(" ");
+  assert.deepEqual(digitsOf(measured.reportText()), native("run", "gas-3d", ...flags));
+  for (const [key, value] of [
+    ["method", "stepped"],
+    ["method", "lookahead"],
+    ["arithmetic", "auto"],
+  ]) {
+    const report = new Simulation("table-unequal", { [key]: value }).run(30).reportText();
+    assert.deepEqual(digitsOf(report), native("run", "table-unequal", `--${key}`, value, "--until", "30"));
+  }
+});
