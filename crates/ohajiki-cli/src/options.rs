@@ -63,8 +63,7 @@ pub struct PlanArgs {
     /// Start the averages at this time
     #[arg(long, value_name = "T", allow_negative_numbers = true)]
     warm_up: Option<String>,
-    /// Also measure these: diffusion, rdf, speeds
-    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', help = measure_help())]
     measure: Vec<String>,
     /// The significant digits that --arithmetic auto must get right [default: 15]
     #[arg(long, value_name = "N")]
@@ -126,4 +125,9 @@ fn count(text: &str) -> Result<u64, &'static str> {
     let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..u64::MAX as f64).contains(number);
     let whole = text.parse().ok().or_else(|| text.parse().ok().filter(is_whole).map(|number| number as u64));
     whole.ok_or("give a whole number, such as 5000 or 1e7")
+}
+
+fn measure_help() -> String {
+    let names: Vec<_> = ohajiki::Measure::ALL.iter().map(|measure| measure.name()).collect();
+    format!("Also measure these: {}", names.join(", "))
 }

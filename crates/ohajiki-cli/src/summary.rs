@@ -32,6 +32,7 @@ impl ReportArgs {
 
     /// Prints `report`, which is of `run`. If one of `outputs` took standard output, it goes to standard error.
     pub fn print(&self, report: &Report, run: &Run, outputs: &[&Path]) -> Result<(), Error> {
+        report.measured.warnings().for_each(terminal::warn);
         match (self.json, self.no_balls) {
             (true, true) => terminal::print_json(report)?,
             (true, false) => terminal::print_json(&with_balls(report, run))?,
@@ -55,6 +56,9 @@ impl ReportArgs {
             report.arithmetic,
         );
         let mut text = format!("{heading}\n\n{}", terminal::columns(&totals(report)));
+        for note in &report.measured.findings.notes {
+            text = format!("{text}\nNote: {}.\n", note.cause);
+        }
         if !self.no_balls && (1..=LISTED_BALLS).contains(&count) {
             text = format!("{text}\n{}", terminal::columns(&balls(run)));
         }
@@ -73,8 +77,6 @@ fn totals(report: &Report) -> Vec<Vec<String>> {
     let optional = |number: &Option<Number>| number.as_ref().map(short);
     let mean = |number: &Option<Number>, error| Some(with_error(number.as_ref()?.to_f64(), error));
     let measured = &report.measured;
-    let curves = [("msd", &measured.msd), ("rdf", &measured.rdf), ("speeds", &measured.speeds)];
-    let curves: Vec<_> = curves.iter().filter(|curve| curve.1.is_some()).map(|curve| curve.0).collect();
     let rows = [
         ("time", Some(format!("{}{why}", short(&report.time)))),
         ("collisions", Some(format!("{}: {balls} between balls, {walls} with walls", balls + walls))),
@@ -86,14 +88,18 @@ fn totals(report: &Report) -> Vec<Vec<String>> {
         ),
         ("momentum", Some(vector(&report.momentum))),
         ("temperature", optional(&report.temperature)),
+        ("volume", optional(&report.volume)),
         ("packing", optional(&report.packing)),
         ("pressure", mean(&report.pressure, measured.pressure_error)),
         ("PV/NkT", mean(&report.compressibility_factor, measured.compressibility_factor_error)),
         ("mean free time", optional(&report.mean_free_time)),
-        ("diffusion", measured.diffusion.map(|value| with_error(value, measured.diffusion_error))),
-        ("curves", (!curves.is_empty()).then(|| format!("{} (see --json or --results)", curves.join(", ")))),
     ];
-    rows.into_iter().filter_map(|(name, value)| Some(vec![name.into(), value?])).collect()
+    let quantities = measured.findings.quantities.iter();
+    let quantities = quantities.map(|it| (&*it.key, it.value.map(|value| with_error(value, it.error))));
+    let curves: Vec<_> = measured.reported_curves().map(|curve| curve.name).collect();
+    let curves = (!curves.is_empty()).then(|| format!("{} (see --json or --results)", curves.join(", ")));
+    let rows = rows.into_iter().chain(quantities).chain([("curves", curves)]);
+    rows.filter_map(|(name, value)| Some(vec![name.into(), value?])).collect()
 }
 
 fn balls(run: &Run) -> Vec<Vec<String>> {

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use ohajiki::{
-    Ball, Budget, Command, Compression, CompressionTarget, Decimal, Measure, Measurements, Scene, Stop,
+    Ball, Budget, Command, Compression, CompressionTarget, Decimal, Measure, Measurements, Room, Scene, Stop,
+    Totals,
 };
 use ohajiki_scene::{Defaults, Error, Method, Number, Scalar};
 
@@ -76,10 +77,16 @@ impl<T: Scalar, const D: usize> Erased for Core<T, D> {
 
     fn apply(&mut self, command: Command<Decimal, 3>) -> Result<(), Error> {
         let command = command.convert(|value| self.own(&value.erased()));
-        match &mut self.engine {
-            Engine::Events(simulation) => Ok(simulation.apply(command)?),
-            Engine::Steps(_) => Err(Error::input("a fixed-step run takes no commands: use the event method")),
+        let Engine::Events(simulation) = &mut self.engine else {
+            return Err(Error::input("a fixed-step run takes no commands: use the event method"));
+        };
+        let moves_walls = matches!(command, Command::AddWall(_) | Command::RemoveWall(_));
+        let room = moves_walls.then(|| Room::of(simulation.setting()));
+        simulation.apply(command)?;
+        if room.is_some_and(|room| room != Room::of(simulation.setting())) {
+            self.restart_pressure()?;
         }
+        Ok(())
     }
 
     fn average_from(&mut self, time: &Number) -> Result<(), Error> {
@@ -174,11 +181,15 @@ impl<T: Scalar, const D: usize> Erased for Core<T, D> {
             (None, Averaging::Since(totals)) => Some(totals.clone()),
             (None, Averaging::Waiting(_)) => None,
         };
-        let bounds = self.engine.setting().bounds.as_ref();
-        let averages = earlier.and_then(|earlier| totals.averages_since(&earlier, summary.count, bounds));
-        let (pressure, factor, free_time) = averages.map_or((None, None, None), |averages| {
-            (averages.pressure, averages.compressibility_factor, averages.mean_free_time)
-        });
+        let room = Room::of(self.engine.setting());
+        let averages = |earlier: &Totals<T>| totals.averages_in(earlier, summary.count, room.as_ref());
+        let free_time = earlier.as_ref().and_then(|earlier| averages(earlier)?.mean_free_time);
+        let in_this_room = earlier
+            .as_ref()
+            .map(|earlier| if self.room_since.time > earlier.time { &self.room_since } else { earlier });
+        let (pressure, factor) = in_this_room
+            .and_then(averages)
+            .map_or((None, None), |it| (it.pressure, it.compressibility_factor));
         Report {
             version: env!("CARGO_PKG_VERSION"),
             method: defaults.method,
@@ -191,6 +202,7 @@ impl<T: Scalar, const D: usize> Erased for Core<T, D> {
             potential_energy: summary.potential_energy.into(),
             momentum: components(&summary.momentum),
             temperature: summary.temperature.map(T::into),
+            volume: summary.volume.map(T::into),
             packing: summary.packing.map(T::into),
             pressure: pressure.map(T::into),
             compressibility_factor: factor.map(T::into),

@@ -83,7 +83,9 @@ pub(crate) enum Averaging<T> {
 pub(crate) struct Core<T: Scalar, const D: usize> {
     pub engine: Engine<T, D>,
     pub averaging: Averaging<T>,
-    /// What is to be measured from then on, and how far that has come.
+    /// The totals when the room last changed. The pressure is averaged from no earlier.
+    pub room_since: Totals<T>,
+    /// What is to be measured once averages start, and how far that has come.
     pub measures: Vec<Measure>,
     pub measurements: Measurements,
     pub recorded: Vec<Collision<T, D>>,
@@ -94,7 +96,19 @@ impl<T: Scalar, const D: usize> Core<T, D> {
         let averaging = Averaging::Since(engine.totals());
         let measurements =
             either!(&engine, engine => Measurements::start(&**engine, &[])).unwrap_or_default();
-        Self { averaging, measures: Vec::new(), measurements, engine, recorded: Vec::new() }
+        let room_since = Totals::default();
+        Self { averaging, room_since, measures: Vec::new(), measurements, engine, recorded: Vec::new() }
+    }
+
+    /// Starts the pressure's mean and its block averages again.
+    pub fn restart_pressure(&mut self) -> Result<(), ohajiki::Error> {
+        self.room_since = self.engine.totals();
+        match self.averaging {
+            Averaging::Waiting(_) => Ok(()),
+            Averaging::Since(_) => {
+                either!(&self.engine, engine => self.measurements.restart_pressure(&**engine))
+            }
+        }
     }
 
     pub fn own(&self, number: &Number) -> T {

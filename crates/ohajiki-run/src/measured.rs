@@ -1,18 +1,19 @@
 //! A run's measurements, as the report gives them.
 
-use ohajiki::{Findings, Measure};
-use ohajiki_scene::{Error, spelling};
-use serde::{Serialize, Serializer};
+use std::collections::BTreeMap;
 
-const NAMES: [(&str, Measure); 3] =
-    [("diffusion", Measure::Diffusion), ("rdf", Measure::Rdf), ("speeds", Measure::Speeds)];
+use ohajiki::{Findings, Measure, MeasuredCurve};
+use ohajiki_scene::{Error, spelling};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
 /// The measures that `words` name.
 pub fn measures(words: &[String]) -> Result<Vec<Measure>, Error> {
     let measure = |word: &String| {
-        let found = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.trim()));
-        found.map(|&(_, measure)| measure).ok_or_else(|| {
-            let remedy = spelling::remedy(word, &NAMES.map(|(name, _)| name), "choices");
+        let found = Measure::ALL.iter().find(|measure| measure.name().eq_ignore_ascii_case(word.trim()));
+        found.copied().ok_or_else(|| {
+            let names: Vec<_> = Measure::ALL.iter().map(|measure| measure.name()).collect();
+            let remedy = spelling::remedy(word, &names, "choices");
             Error::input(format!("{word:?} cannot be asked for: {remedy}; a box always gives its pressure"))
         })
     };
@@ -21,7 +22,11 @@ pub fn measures(words: &[String]) -> Result<Vec<Measure>, Error> {
 
 /// The words for `measures`.
 pub(crate) fn words(measures: &[Measure]) -> Vec<String> {
-    NAMES.iter().filter(|(_, measure)| measures.contains(measure)).map(|&(name, _)| name.into()).collect()
+    Measure::ALL
+        .iter()
+        .filter(|measure| measures.contains(measure))
+        .map(|measure| measure.name().into())
+        .collect()
 }
 
 /// Named columns of one length, the first of which is the abscissa. It is serialised as an object of lists.
@@ -33,12 +38,6 @@ impl Curve {
     pub fn columns(&self) -> impl Iterator<Item = (&'static str, &[f64])> {
         self.0.iter().map(|(name, values)| (*name, &values[..]))
     }
-
-    /// Column `k` against the first.
-    #[doc(hidden)]
-    pub fn points(&self, k: usize) -> impl Iterator<Item = [f64; 2]> {
-        self.0[0].1.iter().zip(&self.0[k].1).map(|(&x, &y)| [x, y])
-    }
 }
 
 impl Serialize for Curve {
@@ -48,49 +47,97 @@ impl Serialize for Curve {
 }
 
 /// The statistics of a run since its warm-up. What was not asked for, or needs a longer run, is `None`.
-#[derive(Clone, Debug, Default, Serialize)]
+///
+/// It is serialised from [`findings`](Self::findings), which has every result. The other fields repeat some by name.
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Measured {
     /// The pressure's standard error, from block averages.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub pressure_error: Option<f64>,
     /// The same for PV/NkT.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub compressibility_factor_error: Option<f64>,
     /// The diffusion coefficient.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub diffusion: Option<f64>,
     /// Its standard error.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub diffusion_error: Option<f64>,
     /// The mean squared displacement: `lag` and `msd`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub msd: Option<Curve>,
     /// The radial distribution function: `r` and `g`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub rdf: Option<Curve>,
     /// The distribution of speeds: `speed`, `density` and `maxwell`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub speeds: Option<Curve>,
     /// The block averages: `time` and `pressure`.
-    #[serde(skip)]
     pub pressures: Option<Curve>,
+    /// Every number, curve and note.
+    pub findings: Findings,
 }
 
 impl Measured {
-    pub(crate) fn of(found: Findings) -> Self {
-        let (times, pressures) = found.pressures.iter().map(|&[time, pressure]| (time, pressure)).unzip();
+    pub(crate) fn of(findings: Findings) -> Self {
+        let curve = |name: &str, columns: &[&'static str]| {
+            let found = findings.curves.iter().find(|curve| curve.name == name)?;
+            Some(Curve(
+                columns
+                    .iter()
+                    .zip(&found.columns)
+                    .map(|(&name, (_, values))| (name, values.clone()))
+                    .collect(),
+            ))
+        };
         Self {
-            pressure_error: found.pressure_error,
-            compressibility_factor_error: found.compressibility_factor_error,
-            diffusion: found.diffusion.as_ref().map(|diffusion| diffusion.coefficient),
-            diffusion_error: found.diffusion.as_ref().and_then(|diffusion| diffusion.error),
-            msd: found.diffusion.map(|it| Curve(vec![("lag", it.lag), ("msd", it.msd)])),
-            rdf: found.rdf.map(|it| Curve(vec![("r", it.r), ("g", it.g)])),
-            speeds: (found.speeds)
-                .map(|it| Curve(vec![("speed", it.speed), ("density", it.density), ("maxwell", it.maxwell)])),
-            pressures: (!found.pressures.is_empty())
-                .then(|| Curve(vec![("time", times), ("pressure", pressures)])),
+            pressure_error: findings.pressure_error,
+            compressibility_factor_error: findings.compressibility_factor_error,
+            diffusion: findings.diffusion.as_ref().map(|diffusion| diffusion.coefficient),
+            diffusion_error: findings.diffusion.as_ref().and_then(|diffusion| diffusion.error),
+            msd: curve("msd", &["lag", "msd"]),
+            rdf: curve("rdf", &["r", "g"]),
+            speeds: curve("speeds", &["speed", "density", "maxwell"]),
+            pressures: curve("pressure", &["time", "pressure"]),
+            findings,
         }
+    }
+
+    /// What the user should be warned of: a number that is left out, or one whose error bar does not hold.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.findings.notes.iter().filter(|note| note.remedy.is_some()).map(ToString::to_string)
+    }
+
+    /// The curves that are in the report. One that shares its name with a number is only in `--results`.
+    #[doc(hidden)]
+    pub fn reported_curves(&self) -> impl Iterator<Item = &MeasuredCurve> {
+        let Findings { quantities, curves, .. } = &self.findings;
+        curves.iter().filter(|curve| quantities.iter().all(|quantity| quantity.key != curve.name))
+    }
+}
+
+impl Serialize for Measured {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        struct Columns<'a>(&'a MeasuredCurve);
+
+        impl Serialize for Columns<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_map(self.0.columns.iter().map(|(name, values)| (name, values)))
+            }
+        }
+
+        let mut map = serializer.serialize_map(None)?;
+        for quantity in &self.findings.quantities {
+            let key = &quantity.key;
+            quantity.value.iter().try_for_each(|value| map.serialize_entry(key, value))?;
+            quantity
+                .error
+                .iter()
+                .try_for_each(|error| map.serialize_entry(&format!("{key}_error"), error))?;
+        }
+        let mut notes = BTreeMap::<&str, Vec<String>>::new();
+        self.findings
+            .notes
+            .iter()
+            .for_each(|note| notes.entry(&note.key).or_default().push(note.to_string()));
+        notes
+            .iter()
+            .try_for_each(|(key, texts)| map.serialize_entry(&format!("{key}_note"), &texts.join("; ")))?;
+        self.reported_curves().try_for_each(|curve| map.serialize_entry(curve.name, &Columns(curve)))?;
+        map.end()
     }
 }

@@ -50,10 +50,13 @@ pub struct Report {
     /// Twice their kinetic energy per degree of freedom.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub temperature: Option<Number>,
-    /// The part of the box that the balls fill.
+    /// The area in 2D, or the volume in 3D, of the [room](ohajiki::Room).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub volume: Option<Number>,
+    /// The part of the room that the balls fill.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub packing: Option<Number>,
-    /// The mean pressure since the warm-up, in a box.
+    /// The mean pressure since the warm-up, in a room.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pressure: Option<Number>,
     /// PV/NkT, over the same time.

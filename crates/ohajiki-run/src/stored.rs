@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ohajiki::{Anchor, Ball, Color, Decimal, Measurements, State, Totals, Vector};
+use ohajiki::{Anchor, Ball, Color, Decimal, Measurements, Room, State, Totals, Vector};
 use ohajiki_scene::{self as scene, Defaults, Document, Error, Number, Reading, Scalar};
 use serde::{Deserialize, Serialize};
 
@@ -154,6 +154,9 @@ pub(crate) struct StoredState {
     kick_origin: Exact,
     totals: StoredTotals,
     averaging: StoredAveraging,
+    /// The first release has none. Its totals count no impulses on walls.
+    #[serde(default)]
+    room_since: Option<StoredTotals>,
     #[serde(default)]
     measures: Vec<String>,
     #[serde(default)]
@@ -189,6 +192,7 @@ impl Stored<'_> {
                 Averaging::Waiting(time) => StoredAveraging::Waiting(exact(time)),
                 Averaging::Since(totals) => StoredAveraging::Since(StoredTotals::of(totals, digits)),
             },
+            room_since: Some(StoredTotals::of(&core.room_since, digits)),
             measures: measured::words(&core.measures),
             measurements: core.measurements.state(),
         };
@@ -230,6 +234,11 @@ pub(crate) fn restore<T: Scalar, const D: usize>(
     };
     core.measures = measured::measures(&stored.measures)?;
     core.measurements = Measurements::restore(stored.measurements.clone()).map_err(damaged)?;
+    match &stored.room_since {
+        Some(since) => core.room_since = totals(since)?,
+        None if Room::has_walls(core.engine.setting()) => core.restart_pressure().map_err(damaged)?,
+        None => {}
+    }
     Ok((core, defaults))
 }
 

@@ -29,6 +29,9 @@ pub struct Mark {
     pub length: u64,
     /// Tells the log from another file that has taken its name.
     pub tail_sum: u32,
+    /// How many columns a table has. The first release did not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub columns: Option<usize>,
     /// The totals at the last row of a series.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub totals: Option<StoredTotals>,

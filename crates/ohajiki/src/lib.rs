@@ -34,6 +34,7 @@ mod polynomial;
 mod precompiled;
 mod random;
 mod record;
+mod room;
 mod scene;
 pub mod signal;
 mod simulation;
@@ -44,10 +45,14 @@ mod vector;
 
 pub use error::Error;
 pub use gas::{Gas, Species, thermalize};
-pub use measure::{Diffusion, Findings, Measurable, Measure, Measurements, Rdf, Speeds};
+pub use measure::{
+    Diffusion, Figure, Findings, Measurable, Measure, MeasuredCurve, Measurements, Note, Quantity, Rdf,
+    Speeds, Trace,
+};
 pub use number::{Decimal, Real};
 pub use precompiled::PRECOMPILED;
 pub use record::{Averages, Budget, Collision, Other, Overlap, Stop, Totals};
+pub use room::Room;
 pub use scene::{
     Ball, Bounds, Cloth, Color, Guide, ImpactRule, MAX_BALLS, Place, Pocket, Rack, Scene, Shape, Shot, Table,
     Thermostat, Wall,

@@ -1,6 +1,8 @@
 //! What a run tells its caller.
 
 use crate::number::Real;
+use crate::room::Room;
+use crate::scene::Bounds;
 use crate::vector::Vector;
 
 /// One closing contact in one round of an impact, or a ball that drops into a pocket.
@@ -116,7 +118,7 @@ pub struct Totals<T = f64> {
     pub kinetic_integral: T,
     /// The sum over collisions between balls of impulse × distance between the centres.
     pub virial: T,
-    /// The momentum that the box's solid sides have taken.
+    /// The momentum that the [`Room`]'s boundary has taken: the box's solid sides, half-spaces and containers.
     pub side_impulse: T,
 }
 
@@ -135,32 +137,52 @@ impl<T: Real> Default for Totals<T> {
 }
 
 impl<T: Real> Totals<T> {
-    /// The averages from `earlier` to this time, for `count` balls of finite mass in `bounds`.
+    /// The averages from `earlier` to this time, for `count` balls of finite mass in `room`.
     ///
-    /// Pressure is force per area on the solid sides; with none, it comes from the virial theorem.
+    /// Pressure is force per area on the solid boundary; with none, it comes from the virial theorem.
     /// There is no average over no time, or over no balls.
+    pub fn averages_in<const D: usize>(
+        &self,
+        earlier: &Self,
+        count: usize,
+        room: Option<&Room<T, D>>,
+    ) -> Option<Averages<T>> {
+        self.averages(earlier, count, D, room.map(|room| [&room.volume, &room.area]))
+    }
+
+    /// The same as [`averages_in`](Self::averages_in), for a room that is the whole of `bounds`.
     pub fn averages_since<const D: usize>(
         &self,
         earlier: &Self,
         count: usize,
-        bounds: Option<&crate::Bounds<T, D>>,
+        bounds: Option<&Bounds<T, D>>,
+    ) -> Option<Averages<T>> {
+        self.averages_in(earlier, count, bounds.cloned().map(Room::of_box).as_ref())
+    }
+
+    /// The same again, for a `room` that is given by its volume and its area.
+    pub(crate) fn averages(
+        &self,
+        earlier: &Self,
+        count: usize,
+        dimensions: usize,
+        room: Option<[&T; 2]>,
     ) -> Option<Averages<T>> {
         let span = self.time.clone() - &earlier.time;
         if span <= T::zero() || count == 0 {
             return None;
         }
         let mean = |total: &T, before: &T| (total.clone() - before) / &span;
-        let (dimensions, balls) = (T::int(D as i64), T::int(count as i64));
+        let (dimensions, balls) = (T::int(dimensions as i64), T::int(count as i64));
+        // NkT, which is PV for an ideal gas.
         let ideal = mean(&self.kinetic_integral, &earlier.kinetic_integral) * T::int(2) / &dimensions;
-        let pressure = bounds.map(|bounds| match bounds.solid_area() {
-            area if area.is_zero() => {
-                (mean(&self.virial, &earlier.virial) / &dimensions + &ideal) / bounds.volume()
-            }
-            area => mean(&self.side_impulse, &earlier.side_impulse) / area,
+        let pressure = room.map(|[volume, area]| match area.is_zero() {
+            true => (mean(&self.virial, &earlier.virial) / &dimensions + &ideal) / volume,
+            false => mean(&self.side_impulse, &earlier.side_impulse) / area,
         });
-        let compressibility_factor = (pressure.clone().zip(bounds))
+        let compressibility_factor = (pressure.clone().zip(room))
             .filter(|_| ideal > T::zero())
-            .map(|(pressure, bounds)| pressure * bounds.volume() / &ideal);
+            .map(|(pressure, [volume, _])| pressure * volume / &ideal);
         let flights = 2 * self.ball_collisions.saturating_sub(earlier.ball_collisions);
         let mean_free_time = (flights > 0).then(|| span.clone() * &balls / T::int(flights as i64));
         Some(Averages { temperature: ideal / balls, pressure, compressibility_factor, mean_free_time })
@@ -173,9 +195,9 @@ impl<T: Real> Totals<T> {
 pub struct Averages<T = f64> {
     /// Twice the kinetic energy per degree of freedom.
     pub temperature: T,
-    /// The pressure, in a box.
+    /// The pressure, in a room.
     pub pressure: Option<T>,
-    /// PV/NkT, in a box.
+    /// PV/NkT, in a room.
     pub compressibility_factor: Option<T>,
     /// The mean time between one ball's collisions with other balls, if there were any.
     pub mean_free_time: Option<T>,

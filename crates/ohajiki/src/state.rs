@@ -57,7 +57,7 @@ pub struct Anchor<T = f64, const D: usize = 2> {
     pub acceleration: Vector<T, D>,
     /// For how long that holds; it may be infinite.
     pub duration: T,
-    /// The force with which it rests on the box's sides.
+    /// The force with which it rests on the room's boundary.
     pub load: T,
 }
 

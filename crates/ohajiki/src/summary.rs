@@ -1,6 +1,7 @@
 //! Sums over the balls at one instant.
 
 use crate::number::Real;
+use crate::room::Room;
 use crate::scene::{Ball, Scene};
 use crate::vector::Vector;
 
@@ -18,22 +19,25 @@ pub struct Summary<T = f64, const D: usize = 2> {
     pub momentum: Vector<T, D>,
     /// Twice the energy of motion per degree of freedom, if there are any.
     pub temperature: Option<T>,
-    /// The part of the box that balls of any mass fill, if there is a box.
+    /// The volume of the [`Room`], if there is one.
+    pub volume: Option<T>,
+    /// The part of that room that balls of any mass fill.
     pub packing: Option<T>,
 }
 
 impl<T: Real, const D: usize> Summary<T, D> {
-    /// The sums over `balls`, in the box and gravity of `setting`.
+    /// The sums over `balls`, in the room and gravity of `setting`.
     pub fn of(setting: &Scene<T, D>, balls: impl IntoIterator<Item = Ball<T, D>>) -> Self {
-        let [mut kinetic, mut moving, mut potential, mut size] = std::array::from_fn(|_| Total::new());
-        let mut momentum: [Total<T>; D] = std::array::from_fn(|_| Total::new());
+        let [mut kinetic, mut translation, mut potential, mut size] =
+            std::array::from_fn(|_| CompensatedSum::new());
+        let mut momentum: [CompensatedSum<T>; D] = std::array::from_fn(|_| CompensatedSum::new());
         let mut count = 0;
         for ball in balls.into_iter().filter(|ball| !ball.pocketed) {
             size.add(Ball::<T, D>::power(&ball.radius));
             if ball.mass.is_finite() {
                 count += 1;
                 kinetic.add(ball.kinetic_energy());
-                moving.add(ball.velocity.squared() * &ball.mass);
+                translation.add(ball.velocity.squared() * &ball.mass);
                 potential.add(-setting.gravity.dot(&ball.position) * &ball.mass);
                 momentum
                     .iter_mut()
@@ -41,28 +45,28 @@ impl<T: Real, const D: usize> Summary<T, D> {
                     .for_each(|(total, speed)| total.add(speed * &ball.mass));
             }
         }
-        let packing = setting.bounds.as_ref().map(|bounds| {
-            let volume = bounds.volume();
-            size.value() * Ball::<T, D>::unit_volume(volume.digits()) / volume
-        });
+        let volume = Room::of(setting).map(|room| room.volume);
+        let packing =
+            volume.as_ref().map(|volume| size.value() * Ball::<T, D>::unit_volume(volume.digits()) / volume);
         Self {
             count,
             kinetic_energy: kinetic.value(),
             potential_energy: potential.value(),
-            momentum: Vector(momentum.map(Total::value)),
-            temperature: (count > 0).then(|| moving.value() / T::int((D * count) as i64)),
+            momentum: Vector(momentum.map(CompensatedSum::value)),
+            temperature: (count > 0).then(|| translation.value() / T::int((D * count) as i64)),
+            volume,
             packing,
         }
     }
 }
 
 /// Neumaier's compensated sum, whose error does not grow with the number of terms.
-struct Total<T> {
+struct CompensatedSum<T> {
     sum: T,
     lost: T,
 }
 
-impl<T: Real> Total<T> {
+impl<T: Real> CompensatedSum<T> {
     fn new() -> Self {
         Self { sum: T::zero(), lost: T::zero() }
     }

@@ -72,6 +72,12 @@ impl<T: Real, const D: usize> Vector<T, D> {
         self / &self.length()
     }
 
+    /// The axis that it lies along, if it has only one component that is not 0.
+    pub(crate) fn axis(&self) -> Option<usize> {
+        let mut used = (0..D).filter(|&k| !self[k].is_zero());
+        used.next().filter(|_| used.next().is_none())
+    }
+
     /// This vector turned anticlockwise by a right angle, in the plane of x and y.
     pub(crate) fn turned(&self) -> Self {
         Self::planar(-self[1].clone(), self[0].clone())

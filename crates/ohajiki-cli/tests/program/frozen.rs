@@ -21,12 +21,16 @@ const CHECKPOINTS: [&str; 8] = [
     "stepped",
 ];
 
+/// The first release got these wrong for the obstacles, since it measured their box and not the room between their walls.
+const CORRECTED: [&str; 3] = ["packing", "pressure", "compressibility_factor"];
+
 /// Checks every digit of `command`'s report against the stored one. A later release may add keys.
 fn assert_gives_stored_report(folder: &Folder, command: &str, name: &str) {
     let parse = |text: String| serde_json::from_str::<BTreeMap<String, Box<RawValue>>>(&text).unwrap();
     let stored = parse(folder.read(&format!("{name}.json")));
     let found = parse(folder.output(&format!("{command} --until {} --json", stored["time"])));
-    for (key, value) in stored.iter().filter(|(key, _)| *key != "version") {
+    let holds = |key: &str| key != "version" && !(name == "obstacles" && CORRECTED.contains(&key));
+    for (key, value) in stored.iter().filter(|(key, _)| holds(key)) {
         assert_eq!(found.get(key).map(|found| found.get()), Some(value.get()), "{key} of {name}");
     }
 }
@@ -37,6 +41,22 @@ fn scenes_of_the_first_release_mean_the_same() {
     for name in SCENES {
         assert_gives_stored_report(&folder, &format!("run {name}.toml"), name);
     }
+}
+
+#[test]
+fn the_corrected_numbers_of_the_obstacles_are_those_of_their_room() {
+    let folder = Folder::new();
+    let report = folder.json("run obstacles.toml --events events.csv");
+    let stored: serde_json::Value = serde_json::from_str(&folder.read("obstacles.json")).unwrap();
+    // Walls 2 and 5 leave 18.5 of the box's height of 20. Each is 20 long, and the run lasts 3.
+    let on_walls = folder
+        .table("events.csv")
+        .into_iter()
+        .filter(|row| row[1] == "wall" && ["2", "5"].contains(&&*row[3]));
+    let impulse: f64 = on_walls.map(|row| row[6].parse::<f64>().unwrap()).sum();
+    let expected = [stored["packing"].as_f64().unwrap() * 20.0 / 18.5, impulse / 40.0 / 3.0];
+    crate::assert_near(&["packing", "pressure"].map(|key| report[key].as_f64().unwrap()), &expected, 1e-15);
+    assert!(impulse > 0.0);
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod pairs;
 #[cfg(unix)]
 mod pictures;
 mod refusals;
+mod room;
 mod scenes;
 #[cfg(unix)]
 mod signals;

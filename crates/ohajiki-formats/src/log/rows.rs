@@ -16,21 +16,27 @@ pub(super) struct Rows {
     kind: Kind,
     file: LogFile,
     layout: Layout,
+    columns: usize,
     /// The totals at a series' last row. The next row's pressure is the mean since then.
     totals: Option<StoredTotals>,
 }
 
 impl Rows {
     pub fn open(kind: Kind, path: &Path, mark: Option<&Mark>, run: &Run) -> Result<Self, Error> {
-        let layout = Layout::new(path, columns(kind, run.dimensions()));
-        let mut file = LogFile::open(path, mark)?;
+        let (mut names, mut file) = (columns(kind, run.dimensions()), LogFile::open(path, mark)?);
+        // Columns are only ever added at the end, and a table that an earlier release began keeps those it has.
+        if let Some(mark) = mark.filter(|_| !file.is_empty()) {
+            names.truncate(mark.columns.unwrap_or(if kind == Kind::Series { 7 } else { usize::MAX }));
+        }
+        let (columns, layout) = (names.len(), Layout::new(path, names));
         if file.is_empty() {
             layout.header(&mut file.pending).map_err(|error| Error::output(path, error))?;
         }
-        Ok(Self { kind, file, layout, totals: mark.and_then(|mark| mark.totals.clone()) })
+        Ok(Self { kind, file, layout, columns, totals: mark.and_then(|mark| mark.totals.clone()) })
     }
 
     fn row<'a>(&mut self, cells: impl IntoIterator<Item = Cell<'a>>) {
+        let cells = cells.into_iter().take(self.columns);
         self.layout.row(&mut self.file.pending, cells).expect("writing to memory cannot fail");
     }
 
@@ -70,6 +76,7 @@ impl Rows {
             optional(&report.pressure),
             Cell::Count(report.ball_collisions),
             Cell::Count(report.wall_collisions),
+            optional(&report.volume),
         ]);
         self.file.end_record()
     }
@@ -89,7 +96,7 @@ impl Log for Rows {
     }
 
     fn commit(&mut self) -> Result<Mark, Error> {
-        Ok(Mark { totals: self.totals.clone(), ..self.file.commit()? })
+        Ok(Mark { columns: Some(self.columns), totals: self.totals.clone(), ..self.file.commit()? })
     }
 }
 
@@ -103,7 +110,7 @@ fn columns(kind: Kind, dimensions: usize) -> Vec<String> {
         Kind::Events => "time kind ball other * impulse v*_before other_v*_before v*_after other_v*_after",
         Kind::Trajectory => "time ball * v* radius mass",
         Kind::Series => {
-            "time kinetic_energy potential_energy temperature pressure ball_collisions wall_collisions"
+            "time kinetic_energy potential_energy temperature pressure ball_collisions wall_collisions volume"
         }
     };
     let expand = |name: &'static str| {

@@ -146,10 +146,9 @@ impl<T: Real, const D: usize> Engine<T, D> {
             let approach = surface.approach(&motion, &world.period.shift(image), &world.tolerance);
             if !surface.is_pocket() && surface.touches(&approach, &motion.radius) {
                 let material = [&surface.restitution, &surface.friction];
-                touched.push((
-                    index,
-                    Contact::new(member, None, surface.owner, &approach, material, &world.tolerance),
-                ));
+                let contact =
+                    Contact::new(member, None, surface.owner, &approach, material, &world.tolerance);
+                touched.push((index, Contact { bounds_room: surface.bounds_room, ..contact }));
             }
         }
         touched.sort_by_key(|(index, _)| *index);

@@ -66,7 +66,8 @@ impl<T: Real, const D: usize> Engine<T, D> {
             }
         }
         let Some((surface, closing, normal)) = contact.filter(|_| touching == 1) else { return false };
-        let (owner, mobility) = (surface.owner, &world.bodies[ball].inverse_mass);
+        let (owner, bounds_room) = (surface.owner, surface.bounds_room);
+        let mobility = &world.bodies[ball].inverse_mass;
         let push = lone_impulse(&normal, &closing, [mobility, &T::zero()])
             * (surface.restitution.clone() + T::int(1));
         let after = &motion.velocity + &normal * (push.clone() * mobility);
@@ -82,7 +83,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
         }
         self.schedule(ball, prediction);
         self.world.totals.wall_collisions += 1;
-        if let Other::Side(_) = owner {
+        if bounds_room {
             self.world.totals.side_impulse += push.clone();
         }
         if self.recording {

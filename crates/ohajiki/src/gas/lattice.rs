@@ -8,7 +8,7 @@
 use std::array;
 use std::f64::consts::PI;
 
-use super::room::Region;
+use super::region::Region;
 
 /// The greatest packing of equal balls.
 pub(super) fn close_packing<const D: usize>() -> f64 {
@@ -118,18 +118,18 @@ impl<const D: usize> Lattice<D> {
         self.planes.iter().fold(1, |cells, planes| cells.saturating_mul(planes.count))
     }
 
-    /// The rank of a crossing among all, with x running fastest.
-    pub fn rank(&self, cell: [usize; D]) -> usize {
-        (0..D).rev().fold(0, |rank, k| rank * self.planes[k].count + cell[k])
+    /// The index of a crossing among all, with x running fastest.
+    pub fn index(&self, cell: [usize; D]) -> usize {
+        (0..D).rev().fold(0, |index, k| index * self.planes[k].count + cell[k])
     }
 
     pub fn point(&self, cell: [usize; D]) -> [f64; D] {
         array::from_fn(|k| self.planes[k].at(cell[k]))
     }
 
-    /// The sites in the order of their ranks.
+    /// The sites in the order of their indices.
     pub fn sites(&self) -> impl Iterator<Item = [usize; D]> {
-        block([0; D], self.planes.map(|planes| planes.count)).filter(|&cell| self.is_site(cell))
+        indices([0; D], self.planes.map(|planes| planes.count)).filter(|&cell| self.is_site(cell))
     }
 
     pub fn is_site(&self, cell: [usize; D]) -> bool {
@@ -138,7 +138,7 @@ impl<const D: usize> Lattice<D> {
 }
 
 /// Every tuple from `low` up to, and not including, `high`.
-pub(super) fn block<const D: usize>(low: [usize; D], high: [usize; D]) -> impl Iterator<Item = [usize; D]> {
+pub(super) fn indices<const D: usize>(low: [usize; D], high: [usize; D]) -> impl Iterator<Item = [usize; D]> {
     std::iter::successors((0..D).all(|k| low[k] < high[k]).then_some(low), move |cell| {
         let mut next = *cell;
         let axis = (0..D).find(|&k| cell[k] + 1 < high[k])?;

@@ -1,9 +1,10 @@
 //! A gas: many balls, placed and set in motion from a seed.
 
+mod coarse;
 mod growth;
 mod lattice;
-mod room;
-mod shapes;
+mod region;
+mod sites;
 mod species;
 #[cfg(test)]
 mod tests;
@@ -15,12 +16,14 @@ pub use thermal::thermalize;
 use crate::error::Error;
 use crate::number::{Real, sum};
 use crate::random::Random;
+use crate::room::Room;
 use crate::scene::{Ball, Bounds, MAX_BALLS, Part, Place, Range, Scene};
 use crate::vector::Vector;
-use room::{Region, Room};
-use shapes::coarse;
+use coarse::{coarse, coarse_vector};
+use region::Region;
+use sites::Space;
 
-/// Each region is laid out among the balls of all those before it, so their time goes as their square.
+/// Each region is laid out among the balls of all those before it, so the time grows as the square of their count.
 const MOST_REGIONS: usize = 2000;
 
 /// What random numbers are drawn for. Each use has a stream of its own for each species, so that
@@ -55,11 +58,12 @@ pub struct Gas<T = f64, const D: usize = 2> {
     pub species: Vec<Species<T, D>>,
     /// Picks the radii, the places and the velocities.
     pub seed: u64,
-    /// For a scene without a box: the share of a new periodic cube that all its balls take up.
+    /// For a scene without a [`Room`]: the share of a new periodic cube that all its balls take up.
     pub packing: Option<T>,
 }
 
 /// Species that share a region and a lattice.
+#[derive(Clone)]
 struct Batch<const D: usize> {
     /// The number of the first of them.
     species: usize,
@@ -161,16 +165,17 @@ impl<T: Real, const D: usize> Gas<T, D> {
 
         let first = scene.balls.len();
         let mut end = first;
-        let mut batches = Vec::new();
+        let (mut batches, whole, room) = (Vec::new(), Region::of(scene), Room::of(scene));
         for (k, (species, sizes)) in
             self.species.iter().zip(&sizes).enumerate().filter(|(_, s)| s.0.count > 0)
         {
-            let (region, radius) = (Region::of(species, k, scene)?, coarse(&sizes.largest));
+            let radius = coarse(&sizes.largest);
+            let region = region_of(species, k, radius, whole, room.as_ref())?;
             let balls = std::iter::once(end..end + species.count).collect();
             let batch = Batch { species: k, region, radius, balls };
             let densest = if species.spread.is_zero() { lattice::close_packing::<D>() } else { 1.0 };
-            if sizes.volume.to_f64() > densest * batch.region.volume() || !batch.region.admits(radius) {
-                return Err(self.too_dense(&batch, sizes.volume.to_f64()));
+            if sizes.volume.to_f64() > densest * batch.region.volume() {
+                return Err(self.too_dense(scene, &batch, sizes.volume.to_f64()));
             }
             batches.push(batch);
             end += species.count;
@@ -180,13 +185,19 @@ impl<T: Real, const D: usize> Gas<T, D> {
         for (k, species) in self.species.iter().enumerate() {
             scene.balls.extend(species.balls(self.seed, k));
         }
-        self.place(scene, first, batches)?;
+        self.place(scene, first, batches, room.as_ref())?;
         thermal::mixture(&mut scene.balls[first..], &self.species, self.seed);
         Ok(())
     }
 
     /// Finds places for the balls from `first` on, which come as one batch for each species.
-    fn place(&self, scene: &mut Scene<T, D>, first: usize, mut species: Vec<Batch<D>>) -> Result<(), Error> {
+    fn place(
+        &self,
+        scene: &mut Scene<T, D>,
+        first: usize,
+        mut species: Vec<Batch<D>>,
+        room: Option<&Room<T, D>>,
+    ) -> Result<(), Error> {
         // Small balls fit between large ones more easily than the other way round.
         species.sort_by(|a, b| b.radius.total_cmp(&a.radius));
         let mixed = merge(&species);
@@ -195,8 +206,10 @@ impl<T: Real, const D: usize> Gas<T, D> {
         {
             return Ok(());
         }
-        self.lay_out(scene, first, &mixed, true).map_err(|batch| {
-            self.too_dense(batch, batch.numbers().map(|k| scene.balls[k].volume().to_f64()).sum())
+        // A lattice that spans the box can miss a narrow room, so the last try keeps to the room itself.
+        let narrowed = mixed.into_iter().map(|batch| Batch { region: batch.region.within(room), ..batch });
+        self.lay_out(scene, first, &narrowed.collect::<Vec<_>>(), true).map_err(|batch| {
+            self.too_dense(scene, batch, batch.numbers().map(|k| scene.balls[k].volume().to_f64()).sum())
         })
     }
 
@@ -210,14 +223,14 @@ impl<T: Real, const D: usize> Gas<T, D> {
     ) -> Result<(), &'a Batch<D>> {
         for (k, batch) in batches.iter().enumerate() {
             let placed = (0..first).chain(batches[..k].iter().flat_map(Batch::numbers));
-            let room = Room::new(scene, batch.region, placed);
+            let space = Space::new(scene, batch.region, placed);
             let mut random = Draw::Sites.stream(self.seed, batch.species);
-            if let Some(sites) = room.sites(batch.count(), batch.radius) {
-                sites.deal(batch.balls.clone(), &mut random, |k, site| settle(&mut scene.balls[k], site));
+            if let Some(sites) = space.sites(batch.count(), batch.radius) {
+                sites.assign(batch.balls.clone(), &mut random, |k, site| move_to(&mut scene.balls[k], site));
             } else if may_grow {
                 let radii: Vec<_> = batch.numbers().map(|k| coarse(&scene.balls[k].radius)).collect();
-                let sites = growth::grow(&room, &radii, &mut random).ok_or(batch)?;
-                batch.numbers().zip(sites).for_each(|(k, site)| settle(&mut scene.balls[k], site));
+                let sites = growth::grow(&space, &radii, &mut random).ok_or(batch)?;
+                batch.numbers().zip(sites).for_each(|(k, site)| move_to(&mut scene.balls[k], site));
             } else {
                 return Err(batch);
             }
@@ -225,8 +238,18 @@ impl<T: Real, const D: usize> Gas<T, D> {
         Ok(())
     }
 
-    fn too_dense(&self, batch: &Batch<D>, volume: f64) -> Error {
-        let (count, packing) = (batch.count(), volume / batch.region.volume());
+    /// The error for a `batch` that could not be placed, whose balls have this `volume`.
+    fn too_dense(&self, scene: &Scene<T, D>, batch: &Batch<D>, volume: f64) -> Error {
+        let space = Space::new(scene, batch.region, std::iter::empty());
+        if self.packing.is_none() && space.sites(1, batch.radius).is_none() {
+            let message = format!(
+                "no place was found between the walls for even one ball of radius {}: make the radius smaller, or give them more room",
+                rough(batch.radius)
+            );
+            return Error::invalid(Place::Species(batch.species), "radius", message);
+        }
+        let room = Room::of(scene).map_or(f64::INFINITY, |room| room.volume.to_f64());
+        let (count, packing) = (batch.count(), volume / batch.region.volume().min(room));
         let fault = format!("there is no room for {count} balls of the gas, at a packing of {packing:.4}");
         if self.packing.is_some() {
             let limit = lattice::close_packing::<D>();
@@ -239,8 +262,49 @@ impl<T: Real, const D: usize> Gas<T, D> {
     }
 }
 
+/// The region that species `number`, whose largest ball has this `radius`, starts in: its own part of the `whole`.
+fn region_of<T: Real, const D: usize>(
+    species: &Species<T, D>,
+    number: usize,
+    radius: f64,
+    whole: Region<D>,
+    room: Option<&Room<T, D>>,
+) -> Result<Region<D>, Error> {
+    let region =
+        whole.between(species.min.as_ref().map(coarse_vector), species.max.as_ref().map(coarse_vector));
+    let region = if region.is_endless() { region.within(room) } else { region };
+    if region.is_endless() {
+        let message =
+            "the gas has nothing to fill: give it a packing, or min and max, or add a [box] or a container";
+        return Err(Error::invalid(Place::Gas, "packing", message));
+    }
+    if (0..D).any(|k| region.within(room).width(k) <= 0.0) {
+        let message = "the gas has no room between min and max: make max larger than min on every axis, \
+                       and put both inside the box";
+        let key = if species.max.is_some() { "max" } else { "min" };
+        return Err(Error::invalid(Place::Species(number), key, message));
+    }
+    let widened = region.within(room).widened_for(radius, &whole.within(room));
+    if let Some(k) = widened.too_thin_axis(radius) {
+        let flat = if D == 3 { "; for one flat layer, use a 2D scene" } else { "" };
+        let message = format!(
+            "the room for the gas is only {} thick along {}, so a ball of diameter {} cannot move in it: make it thicker, or the radius smaller{flat}",
+            rough(widened.width(k)),
+            ["x", "y", "z"][k],
+            rough(2.0 * radius),
+        );
+        return Err(Error::invalid(Place::Species(number), "radius", message));
+    }
+    Ok(if widened == region.within(room) { region } else { widened })
+}
+
+/// `length` without the digits that [`coarse`] has spoilt.
+fn rough(length: f64) -> String {
+    crate::number::significant(length, 7)
+}
+
 /// Puts `ball` at `site`, at the ball's own precision.
-fn settle<T: Real, const D: usize>(ball: &mut Ball<T, D>, site: [f64; D]) {
+fn move_to<T: Real, const D: usize>(ball: &mut Ball<T, D>, site: [f64; D]) {
     let digits = ball.radius.digits();
     ball.position = Vector::from_fn(|k| T::from_f64(coarse(&site[k]), digits));
 }
@@ -251,7 +315,7 @@ fn merge<const D: usize>(batches: &[Batch<D>]) -> Vec<Batch<D>> {
     for batch in batches {
         match merged.iter_mut().find(|other| other.region == batch.region) {
             Some(other) => other.balls.extend(batch.balls.iter().cloned()),
-            None => merged.push(Batch { balls: batch.balls.clone(), ..*batch }),
+            None => merged.push(batch.clone()),
         }
     }
     merged
@@ -262,6 +326,11 @@ fn cube<T: Real, const D: usize>(scene: &Scene<T, D>, volume: T, packing: &T) ->
     let refuse = |message| Err(Error::invalid(Place::Gas, "packing", message));
     if scene.bounds.is_some() {
         return refuse("the gas has a packing, but the scene has a box already: remove one of the two");
+    }
+    if Room::of(scene).is_some() {
+        return refuse(
+            "the gas has a packing, but the scene's walls make its room already: remove the packing",
+        );
     }
     let volume = (volume + sum(scene.balls.iter().map(Ball::volume))) / packing;
     if volume.is_zero() {

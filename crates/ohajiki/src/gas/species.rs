@@ -73,7 +73,7 @@ impl<T: Real, const D: usize> Species<T, D> {
     /// The radii of species `number`: the same ones at each call, so that they need not be stored.
     fn radii(&self, seed: u64, number: usize) -> impl Iterator<Item = T> {
         let mut random = Draw::Radii.stream(seed, number);
-        let variance = libm::log1p(super::shapes::coarse(&self.spread).squared());
+        let variance = libm::log1p(super::coarse::coarse(&self.spread).squared());
         (0..self.count).map(move |_| {
             if variance == 0.0 {
                 return self.radius.clone();

@@ -1,6 +1,7 @@
 use super::*;
 use crate::number::Decimal;
 use crate::scene::Wall;
+use crate::simulation::Simulation;
 
 fn filled<const D: usize>(mut scene: Scene<f64, D>, gas: Gas<f64, D>) -> Scene<f64, D> {
     gas.fill(&mut scene).unwrap();
@@ -203,4 +204,46 @@ fn one_seed_gives_one_start_at_every_precision() {
 fn many_balls_that_would_jam_are_refused_after_a_trial_on_a_few() {
     let gas = Gas::<f64, 3>::new([Species::new(200_000).with_spread(0.05)]).with_packing(0.73);
     assert_eq!(key_at_fault(Scene::new(), gas), "packing");
+}
+
+#[test]
+fn a_gas_fills_a_room_of_walls_alone_and_a_narrow_slit_in_a_tall_box() {
+    let walls =
+        [[1.0, 0.0], [0.0, 1.0], [-1.0, -1.0]].map(|normal| Wall::half_space(normal, Vector(normal) * -5.0));
+    let triangle = walls.into_iter().fold(Scene::new(), Scene::with_wall);
+    assert_eq!(key_at_fault(triangle.clone(), Gas::new([Species::new(9)]).with_packing(0.1)), "packing");
+    let slit = Scene::new()
+        .with_bounds(Bounds::solid([0.0; 2], [30.0, 1000.0]))
+        .with_wall(Wall::half_space([0.0, 1.0], [0.0, 7.3]))
+        .with_wall(Wall::half_space([0.0, -1.0], [0.0, 8.31]));
+    for (scene, count) in [(triangle, 150), (slit, 25)] {
+        let scene = filled(scene, Gas::new([Species::new(count)]));
+        assert_eq!(scene.balls.len(), count);
+        assert_eq!(Simulation::new(scene).unwrap().overlap(), None);
+    }
+}
+
+#[test]
+fn a_layer_one_diameter_thick_is_filled_unless_it_is_shut_in() {
+    let slab = |height| Bounds::solid([0.0; 3], [9.0, 9.0, height]);
+    let layer = || Species::new(40).with_radius(0.3).within([0.0; 3], [9.0, 9.0, 0.6]);
+    for bounds in [slab(5.0), Bounds { periodic: [true; 3], ..slab(0.6) }] {
+        let scene = filled(Scene::new().with_bounds(bounds), Gas::new([layer()]));
+        assert!(
+            least_gap(&scene) > 0.0 && scene.balls.iter().all(|ball| (ball.position[2] - 0.3).abs() < 1e-8)
+        );
+    }
+    let lid = Wall::half_space([0.0, 0.0, -1.0], [0.0, 0.0, 0.6]);
+    for mut scene in [slab(0.6), slab(0.5), slab(5.0)]
+        .map(|bounds| Scene::new().with_bounds(bounds).with_wall(lid.clone()))
+    {
+        let message = Gas::new([layer()]).fill(&mut scene).unwrap_err().to_string();
+        assert!(message.contains("thick along z") && !message.contains("count"), "{message}");
+    }
+    let faces = [-1.0, 1.0].map(|way| Wall::half_space([way, way], [-0.3 * way, -0.3 * way]));
+    let slanted = faces
+        .into_iter()
+        .fold(Scene::new(), Scene::with_wall)
+        .with_bounds(Bounds::solid([-9.0; 2], [9.0; 2]));
+    assert_eq!(key_at_fault(slanted, Gas::new([Species::new(3)])), "radius");
 }

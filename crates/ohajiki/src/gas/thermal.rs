@@ -16,7 +16,7 @@ pub fn thermalize<T: Real, const D: usize>(
     seed: u64,
 ) -> Result<(), Error> {
     Range::NotNegative.check(temperature, Place::Scene, "temperature", || "the balls".into())?;
-    heat(balls, temperature, Draw::Velocities.stream(seed, 0));
+    draw_velocities(balls, temperature, Draw::Velocities.stream(seed, 0));
     Ok(())
 }
 
@@ -25,7 +25,7 @@ pub(super) fn mixture<T: Real, const D: usize>(balls: &mut [Ball<T, D>], all: &[
     let mut start = 0;
     for (k, species) in all.iter().enumerate() {
         let own = &mut balls[start..start + species.count];
-        heat(own, &species.temperature, Draw::Velocities.stream(seed, k));
+        draw_velocities(own, &species.temperature, Draw::Velocities.stream(seed, k));
         start += species.count;
     }
     // A species of one ball cannot cancel its own momentum, so the whole gas has to.
@@ -34,13 +34,13 @@ pub(super) fn mixture<T: Real, const D: usize>(balls: &mut [Ball<T, D>], all: &[
     }
 }
 
-fn free<T: Real, const D: usize>(balls: &mut [Ball<T, D>]) -> impl Iterator<Item = &mut Ball<T, D>> {
+fn movable<T: Real, const D: usize>(balls: &mut [Ball<T, D>]) -> impl Iterator<Item = &mut Ball<T, D>> {
     balls.iter_mut().filter(|ball| ball.mass.is_finite() && ball.mass > T::zero())
 }
 
-fn heat<T: Real, const D: usize>(balls: &mut [Ball<T, D>], temperature: &T, mut random: Random) {
+fn draw_velocities<T: Real, const D: usize>(balls: &mut [Ball<T, D>], temperature: &T, mut random: Random) {
     let mut count = 0;
-    for ball in free(balls) {
+    for ball in movable(balls) {
         let direction = Vector::from_fn(|_| T::from_f64(random.normal(), temperature.digits()));
         ball.velocity = direction * (temperature.clone() / &ball.mass).sqrt();
         count += 1;
@@ -50,18 +50,18 @@ fn heat<T: Real, const D: usize>(balls: &mut [Ball<T, D>], temperature: &T, mut 
     }
 }
 
-/// Removes the drift of two or more balls, and scales them to a count × temperature of `heat`.
-fn center_and_scale<T: Real, const D: usize>(balls: &mut [Ball<T, D>], heat: T) {
+/// Removes the drift of two or more balls, and scales their speeds until count × temperature is `nkt`.
+fn center_and_scale<T: Real, const D: usize>(balls: &mut [Ball<T, D>], nkt: T) {
     let (mut momentum, mut mass, mut count) = (Vector::zero(), T::zero(), 0usize);
-    for ball in free(balls) {
+    for ball in movable(balls) {
         momentum += &ball.velocity * &ball.mass;
         mass += ball.mass.clone();
         count += 1;
     }
     let drift = if count > 1 { momentum / mass } else { Vector::zero() };
-    let twice_energy = sum(free(balls).map(|ball| (&ball.velocity - &drift).squared() * &ball.mass));
-    let factor = (heat * T::int(D as i64) / twice_energy).sqrt();
-    for ball in free(balls) {
+    let twice_energy = sum(movable(balls).map(|ball| (&ball.velocity - &drift).squared() * &ball.mass));
+    let factor = (nkt * T::int(D as i64) / twice_energy).sqrt();
+    for ball in movable(balls) {
         ball.velocity = (&ball.velocity - &drift) * &factor;
     }
 }

@@ -3,25 +3,18 @@
 use std::array;
 use std::f64::consts::PI;
 
-use super::look::{Cell, Look};
-use super::pace::{Pace, Scales};
-use super::{Probe, Slot, middles};
+use super::findings::{Figure, Findings, Rdf, Trace};
+use super::measurement::{Field, Measurement};
+use super::schedule::Schedule;
+use super::snapshot::{Cell, Snapshot};
+use super::statistics::bin_middles;
+use crate::error::{Error, Place};
 
 const BINS_PER_DIAMETER: f64 = 50.0;
 
-/// g(r): how many pairs of centres are r apart, over how many would be in an ideal gas.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Rdf {
-    /// The middles of equal bins from 0.
-    pub r: Vec<f64>,
-    /// The mean of g over each bin and over time.
-    pub g: Vec<f64>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Pairs {
-    pace: Pace,
+#[derive(Clone, Debug, Default)]
+pub(super) struct PairHistogram {
+    schedule: Schedule,
     range: f64,
     /// The mean diameter, which is how much narrower solid sides make the room for centres.
     diameter: f64,
@@ -32,77 +25,113 @@ pub(super) struct Pairs {
 }
 
 /// The volume within `radius` of a point.
-fn ball(dimensions: usize, radius: f64) -> f64 {
+fn volume_within(dimensions: usize, radius: f64) -> f64 {
     PI * radius * radius * if dimensions == 2 { 1.0 } else { radius * 4.0 / 3.0 }
 }
 
-impl Pairs {
-    /// Measures to 4 mean diameters, or 8 in 2D, but to no more than half of the room's least width.
-    pub fn new(look: &Look, cell: &Cell, scales: &Scales) -> Self {
-        let dimensions = look.dimensions;
-        let spacing = || libm::pow(scales.density, -1.0 / dimensions as f64);
-        let least = room(cell, scales.diameter)[..dimensions].iter().copied().fold(f64::INFINITY, f64::min);
-        let unit = if scales.diameter > 0.0 { scales.diameter } else { spacing().min(least) };
-        let reach = f64::min(if dimensions == 2 { 8.0 } else { 4.0 }, least / 2.0 / unit);
-        let bins = vec![0.0; (reach * BINS_PER_DIAMETER) as usize];
-        let range = bins.len() as f64 * unit / BINS_PER_DIAMETER;
-        let neighbours = scales.density * ball(dimensions, range);
-        let pace = Pace::new(look, scales, 20.0 + neighbours / 4.0);
-        Self { pace, range, diameter: scales.diameter, bins, ideal: 0.0 }
-    }
-
-    fn add(&mut self, look: &Look, span: f64) {
-        let Some(cell) = look.cell.filter(|_| !self.bins.is_empty()) else { return };
-        let room = room(&cell, self.diameter);
-        let solid: Vec<_> = (0..look.dimensions).filter(|&k| !cell.periodic[k]).collect();
-        let rows = Rows::new(look, cell, self.range);
+impl PairHistogram {
+    fn add(&mut self, snapshot: &Snapshot, span: f64) {
+        let Some(room) = snapshot.room().filter(|_| !self.bins.is_empty()) else { return };
+        let widths = widths_for_centres(&room.cell, self.diameter);
+        let solid: Vec<_> =
+            (0..snapshot.dimensions).filter(|&k| room.is_box && !room.cell.periodic[k]).collect();
+        let rows = Rows::new(snapshot, room.cell, self.range);
         let (scale, last) = (self.bins.len() as f64 / self.range, self.bins.len() - 1);
         rows.pairs(|apart, squared| {
             // Between solid sides, only this share of the places has room for a partner so far off.
-            let share: f64 = solid.iter().map(|&k| 1.0 - apart[k].abs() / room[k]).product();
+            let share: f64 = solid.iter().map(|&k| 1.0 - apart[k].abs() / widths[k]).product();
             self.bins[last.min((squared.sqrt() * scale) as usize)] += span / share;
         });
+        let volume = if room.is_box {
+            widths[..snapshot.dimensions].iter().product()
+        } else {
+            // The centres keep a radius from the boundary. This is exact if a sphere touches all of its faces.
+            let dimensions = snapshot.dimensions as f64;
+            let shrunk = 1.0 - self.diameter / 2.0 * room.area / (dimensions * room.volume);
+            room.volume * libm::pow(shrunk, dimensions)
+        };
         let count = rows.points.len() as f64;
-        self.ideal += span * count * (count - 1.0) / 2.0 / room[..look.dimensions].iter().product::<f64>();
+        self.ideal += span * count * (count - 1.0) / 2.0 / volume;
     }
 
-    pub fn result(&self, look: &Look) -> Option<Rdf> {
+    fn result(&self, snapshot: &Snapshot) -> Option<Rdf> {
         let mut all = self.clone();
         if all.ideal == 0.0 {
-            all.add(look, 1.0);
+            all.add(snapshot, 1.0);
         }
-        let within = |k: usize| ball(look.dimensions, k as f64 * all.range / all.bins.len() as f64);
+        let within =
+            |k: usize| volume_within(snapshot.dimensions, k as f64 * all.range / all.bins.len() as f64);
         let g = all.bins.iter().enumerate().map(|(k, pairs)| pairs / all.ideal / (within(k + 1) - within(k)));
-        (all.ideal > 0.0).then(|| Rdf { r: middles(all.range, all.bins.len()).collect(), g: g.collect() })
+        (all.ideal > 0.0).then(|| Rdf { r: bin_middles(all.range, all.bins.len()).collect(), g: g.collect() })
     }
 }
 
-/// The widths that the centres have.
-fn room(cell: &Cell, diameter: f64) -> [f64; 3] {
+fn widths_for_centres(cell: &Cell, diameter: f64) -> [f64; 3] {
     array::from_fn(|k| cell.widths[k] - if cell.periodic[k] { 0.0 } else { diameter })
 }
 
-impl Probe for Pairs {
-    fn due(&self) -> f64 {
-        self.pace.due()
+impl Measurement for PairHistogram {
+    fn name(&self) -> &'static str {
+        "rdf"
     }
 
-    fn observe(&mut self, look: &Look) {
-        let span = self.pace.step(look);
-        self.add(look, span);
+    fn curve_names(&self) -> &'static [&'static str] {
+        &["rdf"]
     }
 
-    fn slots(&mut self) -> Vec<(&'static str, Slot<'_>)> {
+    /// Measures to 4 mean diameters, or 8 in 2D, but to no more than half of the room's least width.
+    fn start(&mut self, snapshot: &Snapshot) -> Result<bool, Error> {
+        let Some(room) = snapshot.room() else {
+            let message = "rdf compares with the mean density, so it needs a box or a container: add a [box]";
+            return Err(Error::invalid(Place::Scene, "measure", message));
+        };
+        let (dimensions, scales) = (snapshot.dimensions, snapshot.scales());
+        let spacing = || libm::pow(scales.density, -1.0 / dimensions as f64);
+        let widths = widths_for_centres(&room.cell, scales.diameter);
+        let least = widths[..dimensions].iter().copied().fold(f64::INFINITY, f64::min);
+        let unit = if scales.diameter > 0.0 { scales.diameter } else { spacing().min(least) };
+        let reach = f64::min(if dimensions == 2 { 8.0 } else { 4.0 }, least / 2.0 / unit);
+        self.bins = vec![0.0; (reach * BINS_PER_DIAMETER) as usize];
+        (self.range, self.diameter) = (self.bins.len() as f64 * unit / BINS_PER_DIAMETER, scales.diameter);
+        let neighbours = scales.density * volume_within(dimensions, self.range);
+        self.schedule = Schedule::new(snapshot, 20.0 + neighbours / 4.0);
+        Ok(true)
+    }
+
+    fn next_time(&self) -> f64 {
+        self.schedule.next_time()
+    }
+
+    fn sample(&mut self, snapshot: &Snapshot) {
+        let span = self.schedule.step(snapshot);
+        self.add(snapshot, span);
+    }
+
+    fn report(&self, snapshot: &Snapshot, findings: &mut Findings) {
+        let Some(rdf) = self.result(snapshot) else { return };
+        let figure =
+            Figure::new("Radial distribution function", ["distance r", "g(r)"]).with("", Trace::Line, &rdf.g);
+        findings.add_curve("rdf", &[("r", &rdf.r), ("g", &rdf.g)], figure);
+        if snapshot.room().is_some_and(|room| !room.is_box) {
+            findings.add_note(
+                "rdf",
+                "g(r) falls off with r, since it does not allow for slanted or curved walls",
+            );
+        }
+        findings.rdf = Some(rdf);
+    }
+
+    fn fields(&mut self) -> Vec<(&'static str, Field<'_>)> {
         let own = [
-            ("range", Slot::One(&mut self.range)),
-            ("diameter", Slot::One(&mut self.diameter)),
-            ("bins", Slot::Many(&mut self.bins)),
-            ("ideal", Slot::One(&mut self.ideal)),
+            ("range", Field::Number(&mut self.range)),
+            ("diameter", Field::Number(&mut self.diameter)),
+            ("bins", Field::Array(&mut self.bins)),
+            ("ideal", Field::Number(&mut self.ideal)),
         ];
-        self.pace.slots().into_iter().chain(own).collect()
+        self.schedule.fields().into_iter().chain(own).collect()
     }
 
-    fn is_whole(&self) -> bool {
+    fn is_valid(&self) -> bool {
         self.bins.is_empty() || self.range > 0.0
     }
 }
@@ -121,12 +150,13 @@ struct Rows {
 const ACROSS: [usize; 2] = [2, 1];
 
 impl Rows {
-    fn new(look: &Look, cell: Cell, range: f64) -> Self {
+    fn new(snapshot: &Snapshot, cell: Cell, range: f64) -> Self {
         let counts = ACROSS.map(|axis| (2.0 * cell.widths[axis] / range).clamp(1.0, 1e15) as i64);
         let mut points = Vec::new();
-        look.each(|dot| {
-            let row = |k: usize| (dot.position[ACROSS[k]] / cell.widths[ACROSS[k]] * counts[k] as f64) as i64;
-            points.push((array::from_fn(|k| row(k).clamp(0, counts[k] - 1)), dot.position));
+        snapshot.each_particle(|particle| {
+            let position: [f64; 3] = array::from_fn(|k| particle.position[k] - cell.corner[k]);
+            let row = |k: usize| (position[ACROSS[k]] / cell.widths[ACROSS[k]] * counts[k] as f64) as i64;
+            points.push((array::from_fn(|k| row(k).clamp(0, counts[k] - 1)), position));
         });
         points.sort_by(|a, b| a.0.cmp(&b.0).then(a.1[0].total_cmp(&b.1[0])));
         Self { cell, range, counts, points }

@@ -1,8 +1,9 @@
 use std::f64::consts::PI;
 
+use super::statistics::{has_trend, standard_error};
 use super::*;
 use crate::random::Random;
-use crate::{Ball, Bounds, Gas, Scene, Simulation, Species, Thermostat};
+use crate::{Ball, Bounds, Gas, Scene, Simulation, Species, Thermostat, Wall};
 
 const ALL: [Measure; 3] = [Measure::Diffusion, Measure::Rdf, Measure::Speeds];
 
@@ -61,9 +62,15 @@ fn the_rdf_counts_the_pairs_that_a_search_of_all_pairs_finds() {
 fn an_ideal_gas_has_no_structure_between_solid_sides() {
     let mut bounds = Bounds::solid([0.0, 0.0], [100.0, 16.0]);
     bounds.periodic[0] = true;
-    let rdf = measure(Simulation::new(points(2000, bounds)).unwrap(), &[Measure::Rdf], [0.0; 2]).rdf.unwrap();
-    let far = &rdf.g[rdf.g.len() - 100..];
-    assert!((far.iter().sum::<f64>() / 100.0 - 1.0).abs() < 0.02);
+    let between_sides = points(2000, bounds.clone());
+    // The same slit, with a wall for its floor.
+    bounds.min[1] = -30.0;
+    let on_wall = between_sides.clone().with_bounds(bounds).with_wall(Wall::half_space([0.0, 1.0], [0.0; 2]));
+    for scene in [between_sides, on_wall] {
+        let rdf = measure(Simulation::new(scene).unwrap(), &[Measure::Rdf], [0.0; 2]).rdf.unwrap();
+        let far = &rdf.g[rdf.g.len() - 100..];
+        assert!((far.iter().sum::<f64>() / 100.0 - 1.0).abs() < 0.02);
+    }
 }
 
 #[test]
@@ -90,11 +97,89 @@ fn free_flight_spreads_as_the_square_of_the_time_without_the_drift() {
     let ball = |y, speed| Ball::at([0.0, y]).with_velocity([speed, 0.0]);
     let scene = Scene::new().with_bounds(Bounds::periodic([0.0; 2], [5.0; 2]));
     let run = Simulation::new(scene.with_ball(ball(1.0, 7.0)).with_ball(ball(3.0, 1.0))).unwrap();
-    let diffusion = measure(run, &[Measure::Diffusion], [0.0, 3000.0]).diffusion.unwrap();
-    assert!(diffusion.lag.last().unwrap() > &1000.0);
-    for (lag, msd) in diffusion.lag.iter().zip(&diffusion.msd) {
+    let found = measure(run, &[Measure::Diffusion], [0.0, 3000.0]);
+    let [(_, lags), (_, msds)] = &found.curves.last().unwrap().columns[..] else { panic!("{found:?}") };
+    assert!(lags.last().unwrap() > &1000.0);
+    for (lag, msd) in lags.iter().zip(msds) {
         assert!((msd / (9.0 * lag * lag) - 1.0).abs() < 1e-9, "at {lag}");
     }
+    assert_left_out(&found, "to the power 2.00");
+}
+
+#[track_caller]
+fn assert_left_out(found: &Findings, reason: &str) {
+    assert!(
+        found.diffusion.is_none() && found.quantities.iter().all(|it| it.key != "diffusion"),
+        "{found:?}"
+    );
+    assert!(
+        found.notes.iter().any(|note| note.key == "diffusion" && note.cause.contains(reason)),
+        "{:?}",
+        found.notes
+    );
+}
+
+#[test]
+fn diffusion_is_left_out_until_it_is_near_its_published_value() {
+    let mut run = gas::<3>(1372, PI / 12.0, 1);
+    run.advance_to(10.0).unwrap();
+    let mut measurements = Measurements::start(&run, &[Measure::Diffusion]).unwrap();
+    follow(&mut run, &mut measurements, 12.0);
+    assert_left_out(&measurements.findings(&run), "too short");
+    let mut latest = None;
+    for until in (2..=9).map(|k| 10.0 * f64::from(k)) {
+        follow(&mut run, &mut measurements, until);
+        latest = measurements.findings(&run).diffusion.map(|found| found.coefficient);
+        assert!(latest.is_none_or(|found| (found / 0.247 - 1.0).abs() < 0.04), "{latest:?} at {until}");
+    }
+    assert!(latest.is_some());
+}
+
+#[test]
+fn a_glass_a_crystal_and_balls_at_rest_have_no_diffusion() {
+    let mut glass = Scene::<f64, 3>::new();
+    Gas::new([Species::new(150).with_spread(0.12)]).with_packing(0.58).fill(&mut glass).unwrap();
+    for run in [Simulation::new(glass).unwrap(), gas(108, 0.6, 1)] {
+        assert_left_out(&measure(run, &[Measure::Diffusion], [1.0, 15.0]), "caged");
+    }
+    let still = Simulation::new(points(9, Bounds::periodic([0.0; 2], [5.0; 2]))).unwrap();
+    assert_left_out(&measure(still, &[Measure::Diffusion], [0.0, 3000.0]), "caged");
+}
+
+#[test]
+fn diffusion_is_that_along_a_slit_and_none_in_a_closed_box() {
+    let between_walls = |periodic| {
+        let bounds = Bounds { periodic: [periodic, false], ..Bounds::solid([0.0; 2], [20.0; 2]) };
+        let mut scene = Scene::new().with_bounds(bounds).with_wall(Wall::half_space([0.0, 1.0], [0.0, 17.0]));
+        scene.thermostat = Some(Thermostat::new(1.0, 0.25, 3));
+        Gas::new([Species::new(400).with_radius(0.0)]).fill(&mut scene).unwrap();
+        measure(Simulation::new(scene).unwrap(), &[Measure::Diffusion], [0.0, 4000.0])
+    };
+    let found = between_walls(true).diffusion.unwrap();
+    assert!((found.coefficient - 4.0).abs() < 0.25, "{found:?}");
+    assert_left_out(&between_walls(false), "walls");
+}
+
+#[test]
+fn chance_seldom_looks_like_a_trend() {
+    let mut random = Random::new(1, 0);
+    for count in [8, 16, 31] {
+        let mut series =
+            |rise: f64| Vec::from_iter((0..count).map(|k| random.normal() + rise * k as f64 / count as f64));
+        assert!((0..5000).filter(|_| has_trend(&series(0.0))).count() < 15, "{count}");
+        assert!((0..100).all(|_| has_trend(&series(60.0))), "{count}");
+    }
+    assert!(!has_trend(&Vec::from_iter((0..16).map(|k| 1.0 + 1e-15 * f64::from(k)))));
+}
+
+#[test]
+fn a_cooling_gas_is_said_to_drift_and_a_steady_one_is_not() {
+    let notes = |restitution| {
+        let scene = gas::<2>(200, 0.3, 1).scene().with_restitution(restitution);
+        measure(Simulation::new(scene).unwrap(), &[], [5.0, 105.0]).notes
+    };
+    assert!([0.99, 0.7].map(notes).iter().all(|notes| notes[0].cause.contains("drift")));
+    assert_eq!(notes(1.0), []);
 }
 
 #[test]
@@ -138,14 +223,14 @@ fn restored_measurements_go_on_with_the_same_bits_in_bounded_memory() {
 }
 
 #[test]
-fn looks_thin_out_when_nothing_happens() {
+fn samples_thin_out_when_nothing_happens() {
     let scene = Scene::new().with_bounds(Bounds::solid([0.0; 2], [5.0; 2])).with_ball(Ball::at([1.0, 1.0]));
     let mut run = Simulation::new(scene).unwrap();
     let mut measurements = Measurements::start(&run, &ALL).unwrap();
-    let mut looks = 0;
+    let mut samples = 0;
     while let next @ ..f64::INFINITY = measurements.next_time() {
         follow(&mut run, &mut measurements, next);
-        looks += 1;
+        samples += 1;
     }
-    assert!(run.time() > 1e49 && looks < 10_000);
+    assert!(run.time() > 1e49 && samples < 10_000);
 }

@@ -133,3 +133,9 @@ pub trait Real:
 pub(crate) fn sum<T: Real>(terms: impl IntoIterator<Item = T>) -> T {
     terms.into_iter().reduce(|total, term| total + term).unwrap_or_else(T::zero)
 }
+
+/// `value` to this many significant `digits`, as a message shows it.
+pub(crate) fn significant(value: f64, digits: usize) -> String {
+    let value = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
+    if value == 0.0 || (1e-4..1e9).contains(&value.abs()) { format!("{value}") } else { format!("{value:e}") }
+}

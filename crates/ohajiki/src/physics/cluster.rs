@@ -27,6 +27,8 @@ pub(crate) struct Contact<T, const D: usize> {
     /// The member that it points from, unless that is a wall.
     pub second: Option<usize>,
     pub other: Other,
+    /// Whether that is a part of the room's boundary, whose impulses count towards the pressure.
+    pub bounds_room: bool,
     pub bearing: Bearing<T, D>,
     pub restitution: T,
     pub friction: T,
@@ -53,6 +55,7 @@ impl<T: Real, const D: usize> Contact<T, D> {
             first,
             second,
             other,
+            bounds_room: false,
             bearing: approach.bearing(),
             restitution: restitution.clone(),
             friction: friction.clone(),

@@ -35,7 +35,7 @@ pub(crate) struct Course<T, const D: usize> {
     pub duration: T,
     /// The spin at the anchor.
     pub spin: Vector<T, 3>,
-    /// The force with which the ball rests on the box's sides.
+    /// The force with which the ball rests on the room's boundary.
     pub load: T,
     pub pocketed: bool,
 }

@@ -173,7 +173,7 @@ impl<T: Real, const D: usize> Cluster<T, D> {
             let contact = &self.contacts[k];
             match contact.other {
                 Other::Ball(_) => context.totals.virial += impulse.clone() / &contact.bearing.curvature,
-                Other::Side(_) => context.totals.side_impulse += impulse.clone(),
+                _ if contact.bounds_room => context.totals.side_impulse += impulse.clone(),
                 _ => {}
             }
             // An impulse that only corrects the rounding error of an earlier round is not a collision.

@@ -5,7 +5,6 @@
 use super::cluster::{Cluster, Contact, Context, Wedge, zero_if_below};
 use super::flight::Course;
 use crate::number::{Real, sum};
-use crate::record::Other;
 use crate::scene::{Ball, Scene};
 use crate::vector::Vector;
 
@@ -173,9 +172,8 @@ impl<T: Real, const D: usize> Cluster<T, D> {
             self.impulses(&flats, flats.iter().map(|&k| normal(k).dot(gravity)).collect(), false, rounding)?;
         let carrying = || flats.iter().copied().zip(&forces).filter(|(_, force)| !force.is_zero());
         let mut normals: Vec<_> = carrying().map(|(k, _)| normal(k)).collect();
-        let load = sum(carrying()
-            .filter(|&(k, _)| matches!(self.contacts[k].other, Other::Side(_)))
-            .map(|(_, force)| force.clone()));
+        let load =
+            sum(carrying().filter(|&(k, _)| self.contacts[k].bounds_room).map(|(_, force)| force.clone()));
         let acceleration = across(gravity, &normals, rounding);
         // Laid on the walls that carry it, the ball must not be left closing on one that does not.
         let sliding = across(&self.members[member].velocity, &normals, rounding);

@@ -16,6 +16,8 @@ const OVERHANG: i64 = 16;
 #[derive(Clone, Debug)]
 pub(crate) struct Surface<T, const D: usize> {
     pub owner: Other,
+    /// Whether its impulses count towards the pressure.
+    pub bounds_room: bool,
     pub restitution: T,
     pub friction: T,
     pub piece: Piece<T, D>,
@@ -31,6 +33,10 @@ impl<T: Real, const D: usize> Surface<T, D> {
             let length = piece.edges.as_ref().map_or_else(T::zero, |edges| edges[1].start.abs());
             all.push(Self {
                 owner,
+                bounds_room: match owner {
+                    Other::Wall(k) => scene.walls[k].shape.bounds_room(),
+                    owner => matches!(owner, Other::Side(_)),
+                },
                 restitution: restitution.as_ref().unwrap_or(&scene.restitution).clone(),
                 friction: friction.as_ref().unwrap_or(&scene.friction).clone(),
                 magnitude: piece.point.size() + &piece.radius + length,
@@ -38,7 +44,7 @@ impl<T: Real, const D: usize> Surface<T, D> {
             });
         };
         if let Some(bounds) = &scene.bounds {
-            for side in (0..2 * D).filter(|side| !bounds.periodic[side / 2]) {
+            for side in scene.solid_sides() {
                 let (corner, sign) = if side % 2 == 0 { (&bounds.min, 1) } else { (&bounds.max, -1) };
                 let on_axis =
                     |value: T| Vector::from_fn(|k| if k == side / 2 { value.clone() } else { T::zero() });

@@ -2,7 +2,7 @@
 
 use super::range::{Part, Range, Visitor, visit_surface, visit_vector};
 use super::{Ball, Scene, Shot, Wall};
-use crate::error::Error;
+use crate::error::{Error, Place};
 use crate::number::Real;
 use crate::vector::Vector;
 
@@ -14,34 +14,6 @@ const MOST_WRAPS: i64 = 16;
 
 /// The precision of a scene whose numbers are all exact constants.
 const DEFAULT_DIGITS: u32 = 15;
-
-/// A part of a scene, for an error to point at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Place {
-    /// The scene's own settings, or an argument that is no part of it.
-    Scene,
-    /// The box.
-    Bounds,
-    /// One of the balls.
-    Ball(usize),
-    /// One of the walls.
-    Wall(usize),
-    /// One of the guides.
-    Guide(usize),
-    /// One of the pockets.
-    Pocket(usize),
-    /// One of the shots.
-    Shot(usize),
-    /// The cloth.
-    Cloth,
-    /// The thermostat.
-    Thermostat,
-    /// The gas.
-    Gas,
-    /// One of the gas's species.
-    Species(usize),
-}
 
 impl<T: Real, const D: usize> Scene<T, D> {
     /// Shows `each` every part of the scene, with a ball's name if it has one.
@@ -223,27 +195,6 @@ impl<T: Real, const D: usize> Scene<T, D> {
             )
         } else {
             Ok(())
-        }
-    }
-}
-
-impl Place {
-    /// How a message refers to this part.
-    pub(crate) fn describe(self, name: Option<&str>) -> String {
-        match (self, name) {
-            (Self::Ball(k), Some(name)) => format!("ball {k} ({name:?})"),
-            (Self::Ball(k), None) => format!("ball {k}"),
-            (Self::Wall(k), _) => format!("wall {k}"),
-            (Self::Guide(k), _) => format!("guide {k}"),
-            (Self::Pocket(k), _) => format!("pocket {k}"),
-            (Self::Shot(k), _) => format!("shot {k}"),
-            (Self::Scene, _) => "the scene".into(),
-            (Self::Bounds, _) => "the box".into(),
-            (Self::Cloth, _) => "the cloth".into(),
-            (Self::Thermostat, _) => "the thermostat".into(),
-            (Self::Gas, _) => "the gas".into(),
-            (Self::Species(k), Some(name)) => format!("species {k} ({name:?})"),
-            (Self::Species(k), None) => format!("species {k}"),
         }
     }
 }

@@ -12,7 +12,7 @@ mod wall;
 
 pub use ball::{Ball, Color};
 pub use bounds::Bounds;
-pub use check::{MAX_BALLS, Place};
+pub use check::MAX_BALLS;
 pub use pool::{Cloth, Pocket, Shot};
 pub use rack::Rack;
 pub(crate) use range::{Part, Range};
@@ -20,8 +20,10 @@ pub use shape::Shape;
 pub use table::Table;
 pub use wall::Wall;
 
+pub use crate::error::Place;
 use crate::number::Real;
 use crate::vector::Vector;
+use shape::geometry::{Form, Piece};
 
 /// Balls, what they can hit, and the laws that they follow, at one instant.
 #[derive(Clone, Debug, PartialEq)]
@@ -131,6 +133,25 @@ impl<T: Real, const D: usize> Scene<T, D> {
     pub fn with_shot(mut self, shot: Shot<T>) -> Self {
         self.shots.push(shot);
         self
+    }
+
+    /// The sides of the box that balls bounce off, numbered as in [`Other::Side`](crate::Other::Side).
+    ///
+    /// A wall that lies on a side takes its place.
+    pub(crate) fn solid_sides(&self) -> Vec<usize> {
+        let Some(bounds) = &self.bounds else { return Vec::new() };
+        let mut sides: Vec<_> = (0..2 * D).filter(|side| !bounds.periodic[side / 2]).collect();
+        let walls = self.walls.iter().filter(|wall| wall.shape.bounds_room());
+        for Piece { form, point, .. } in walls.flat_map(|wall| wall.shape.geometry().pieces()) {
+            let Form::Flat(normal) = form else { continue };
+            let Some(k) = normal.axis() else { continue };
+            let (side, at) =
+                if normal[k] > T::zero() { (2 * k, &bounds.min[k]) } else { (2 * k + 1, &bounds.max[k]) };
+            if (point[k].clone() - at).abs() <= T::epsilon(at.digits()) * at.abs() * T::int(4) {
+                sides.retain(|&other| other != side);
+            }
+        }
+        sides
     }
 }
 

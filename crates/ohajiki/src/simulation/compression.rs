@@ -5,6 +5,7 @@ use crate::error::Error;
 use crate::number::{Real, sum};
 use crate::random::Random;
 use crate::record::{Budget, Stop, Totals};
+use crate::room::Room;
 use crate::scene::{Ball, Place, Range, Scene};
 use crate::summary::Summary;
 use crate::vector::Vector;
@@ -23,13 +24,13 @@ const SLOWEST: f64 = 1e-12;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum CompressionTarget<T = f64> {
-    /// At this part of the box filled.
+    /// At this part of the room filled.
     Packing(T),
     /// Where the balls can grow no more.
     Jam,
 }
 
-/// All balls of a scene growing in proportion, in a fixed box.
+/// All balls of a scene growing in proportion, in a fixed [`Room`].
 ///
 /// While they grow, collisions are elastic, nothing but collisions acts on them, and their
 /// temperature is set back after each step.
@@ -37,6 +38,7 @@ pub enum CompressionTarget<T = f64> {
 pub struct Compression<T = f64, const D: usize = 2> {
     /// The scene as it was given, without its balls.
     setting: Scene<T, D>,
+    room: Room<T, D>,
     balls: Vec<Ball<T, D>>,
     target: CompressionTarget<T>,
     temperature: T,
@@ -57,7 +59,7 @@ impl<T: Real, const D: usize> Compression<T, D> {
     /// Balls that are all at rest are first given velocities at temperature 1.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if the scene is, if it has no box or only points, if the target is behind it,
+    /// [`Error::Invalid`] if the scene is, if it has no room or only points, if the target is behind it,
     /// or if the rate is below 1e-12.
     #[inline(never)]
     pub fn new(scene: Scene<T, D>, target: CompressionTarget<T>, rate: T) -> Result<Self, Error> {
@@ -72,13 +74,16 @@ impl<T: Real, const D: usize> Compression<T, D> {
             return refuse("rate", "the balls would never grow at that rate: give at least 1e-12");
         }
         let radius = balls.iter().fold(T::zero(), |largest, ball| largest.greater(ball.radius.clone()));
-        let (Some(bounds), Some(packing)) = (&setting.bounds, summary.packing) else {
-            return refuse("box", "compression needs a box: add a [box], or give the gas a packing");
+        let (Some(room), Some(packing)) = (Room::of(&setting), summary.packing) else {
+            return refuse(
+                "box",
+                "compression needs a closed room: add a [box] or a container, or give the gas a packing",
+            );
         };
         if radius.is_zero() || summary.count < balls.len() {
             return refuse("radius", "compression needs balls in play with a radius and a finite mass");
         }
-        let mut last_radius = bounds.widths().0.into_iter().fold(T::infinity(), T::lesser).half();
+        let mut last_radius = room.bounds.widths().0.into_iter().fold(T::infinity(), T::lesser).half();
         if let CompressionTarget::Packing(wanted) = &target {
             Range::Fraction.check(wanted, Place::Scene, "packing", || "the compression's target".into())?;
             if *wanted < packing.clone() * (T::int(1) - T::epsilon(digits) * T::int(64)) {
@@ -107,6 +112,7 @@ impl<T: Real, const D: usize> Compression<T, D> {
         let totals = Totals::default();
         let mut compression = Self {
             setting,
+            room,
             balls,
             target,
             temperature,
@@ -159,12 +165,11 @@ impl<T: Real, const D: usize> Compression<T, D> {
         let outcome = simulation.advance((goal.clone() - &self.radius) / &self.speed, budget);
 
         let totals = simulation.totals();
-        let averages =
-            totals.averages_since(&Totals::default(), self.balls.len(), self.setting.bounds.as_ref());
+        let averages = totals.averages_in(&Totals::default(), self.balls.len(), Some(&self.room));
         self.factor = averages.and_then(|averages| averages.compressibility_factor).or(self.factor.take());
         // With few digits the gaps reach rounding before the pressure gets so high.
         let highest = JAMMED.min(1.0 / T::epsilon(simulation.digits()).to_f64().sqrt());
-        // In a container the box's sides feel no pressure, but the radius over the free path is of the same size.
+        // Balls that thin walls hold in put no pressure on the room, but the radius over the free path is of the same size.
         let path = self.thermal_speed * totals.time.to_f64() * self.balls.len() as f64
             / simulation.collision_count() as f64;
         self.jammed = outcome.is_err()
@@ -204,7 +209,7 @@ impl<T: Real, const D: usize> Compression<T, D> {
         Summary::of(&self.setting, self.balls.iter().cloned())
     }
 
-    /// The part of the box that is filled now.
+    /// The part of the room that is filled now.
     pub fn packing(&self) -> T {
         self.summary().packing.unwrap_or_else(T::zero)
     }

@@ -161,11 +161,10 @@ impl<T: Real, const D: usize> Stepper<T, D> {
                 totals.ball_collisions += 1;
                 totals.virial += distance * &collision.impulse;
             }
-            other => {
+            // These methods model no obstacles, so every wall bounds the room.
+            _ => {
                 totals.wall_collisions += 1;
-                if matches!(other, Other::Side(_)) {
-                    totals.side_impulse += collision.impulse.clone();
-                }
+                totals.side_impulse += collision.impulse.clone();
             }
         }
         for (k, line) in touched.into_iter().zip(lines) {

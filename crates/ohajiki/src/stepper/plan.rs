@@ -85,11 +85,11 @@ impl<T: Real, const D: usize> Planner<T, D> {
         };
         let mut planes = Vec::new();
         if let Some(bounds) = &setting.bounds {
-            for axis in (0..D).filter(|&axis| !bounds.periodic[axis]) {
-                let along = Vector::from_fn(|k| T::int((k == axis).into()));
-                let (min, max) = (bounds.min[axis].clone(), bounds.max[axis].clone());
-                planes.push(plane(Other::Side(2 * axis), along.clone(), -min, &bounds.restitution));
-                planes.push(plane(Other::Side(2 * axis + 1), -along, max, &bounds.restitution));
+            for side in setting.solid_sides() {
+                let (sign, corner) = if side % 2 == 0 { (1, &bounds.min) } else { (-1, &bounds.max) };
+                let normal = Vector::from_fn(|k| T::int(if k == side / 2 { sign } else { 0 }));
+                let offset = T::int(-sign) * &corner[side / 2];
+                planes.push(plane(Other::Side(side), normal, offset, &bounds.restitution));
             }
         }
         for (k, wall) in setting.walls.iter().enumerate() {

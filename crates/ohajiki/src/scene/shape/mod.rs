@@ -100,6 +100,11 @@ impl<T: Real, const D: usize> Shape<T, D> {
         }
     }
 
+    /// Whether it is a part of the [`Room`](crate::Room)'s boundary, and not an obstacle within the room.
+    pub(crate) fn bounds_room(&self) -> bool {
+        self.geometry().extent().is_none()
+    }
+
     /// Shows `visit` each number, with its key and its range.
     pub(super) fn visit(&mut self, visit: &mut Visitor<T>) {
         match self {

@@ -1,4 +1,4 @@
-//! Lengths and shapes as a gas is placed among them.
+//! Lengths and shapes, rounded for placing a gas among them.
 //!
 //! Places are worked out in `f64` from rounded lengths, so that every arithmetic makes the same choices.
 
@@ -7,7 +7,7 @@ use crate::scene::Shape;
 use crate::vector::Vector;
 
 /// The share of a length that [`coarse`] may lose.
-pub(super) const GRAIN: f64 = 1.0 / (1u64 << 37) as f64;
+pub(super) const COARSE_ERROR: f64 = 1.0 / (1u64 << 37) as f64;
 
 /// `value` to 36 bits, on which `f64` and 15 or more decimal digits agree.
 pub(super) fn coarse<T: Real>(value: &T) -> f64 {

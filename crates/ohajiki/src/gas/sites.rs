@@ -1,81 +1,21 @@
-//! The room that a gas may start in, and the free sites there.
+//! The sites of a lattice that walls and other balls leave free.
 
 use std::array;
 
-use super::Species;
-use super::lattice::{Lattice, block};
-use super::shapes::{GRAIN, coarse, coarse_shape, coarse_vector};
-use crate::error::Error;
+use super::coarse::{coarse, coarse_shape, coarse_vector};
+use super::lattice::{Lattice, indices};
+use super::region::Region;
 use crate::number::Real;
 use crate::random::Random;
-use crate::scene::{Place, Scene, Shape};
+use crate::scene::{Scene, Shape};
 use crate::vector::Vector;
 
 /// A lattice may have this many sites for each ball, or [`SITES`] in all, most of them blocked.
 const SITES_PER_BALL: usize = 64;
 const SITES: usize = 1 << 22;
 
-/// A part of the box. It is periodic along the box's periodic axes that it spans.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Region<const D: usize> {
-    pub min: Vector<f64, D>,
-    pub max: Vector<f64, D>,
-    pub periodic: [bool; D],
-}
-
-impl<const D: usize> Region<D> {
-    /// What the box, the containers and the corners of species `number` have in common.
-    pub fn of<T: Real>(species: &Species<T, D>, number: usize, scene: &Scene<T, D>) -> Result<Self, Error> {
-        let (mut min, mut max) = (Vector([f64::NEG_INFINITY; D]), Vector([f64::INFINITY; D]));
-        let mut clip = |low: Option<Vector<f64, D>>, high: Option<Vector<f64, D>>| {
-            min = Vector::from_fn(|k| low.map_or(min[k], |low| low[k].max(min[k])));
-            max = Vector::from_fn(|k| high.map_or(max[k], |high| high[k].min(max[k])));
-        };
-        let whole = scene.bounds.as_ref().map(|b| (coarse_vector(&b.min), coarse_vector(&b.max), b.periodic));
-        clip(whole.map(|whole| whole.0), whole.map(|whole| whole.1));
-        clip(species.min.as_ref().map(coarse_vector), species.max.as_ref().map(coarse_vector));
-        for wall in &scene.walls {
-            if let Some([low, high]) = coarse_shape(&wall.shape).geometry().interior() {
-                clip(Some(low), Some(high));
-            }
-        }
-        if !(max - min).size().is_finite() {
-            let message = "the gas has nothing to fill: give it a packing, or min and max, or add a [box]";
-            return Err(Error::invalid(Place::Gas, "packing", message));
-        }
-        if (0..D).any(|k| min[k] >= max[k]) {
-            let message = "the gas has no room between min and max: make max larger than min on every axis, \
-                           and put both inside the box";
-            let key = if species.max.is_some() { "max" } else { "min" };
-            return Err(Error::invalid(Place::Species(number), key, message));
-        }
-        let periodic = array::from_fn(|k| {
-            whole.is_some_and(|(low, high, periodic)| periodic[k] && min[k] == low[k] && max[k] == high[k])
-        });
-        Ok(Self { min, max, periodic })
-    }
-
-    pub fn width(&self, axis: usize) -> f64 {
-        self.max[axis] - self.min[axis]
-    }
-
-    pub fn volume(&self) -> f64 {
-        (0..D).map(|k| self.width(k)).product()
-    }
-
-    /// Whether one ball of this `radius` fits.
-    pub fn admits(&self, radius: f64) -> bool {
-        (0..D).all(|k| self.width(k) >= 2.0 * self.padded(radius))
-    }
-
-    /// `radius`, and enough more to cover all that was rounded.
-    pub fn padded(&self, radius: f64) -> f64 {
-        radius + 4.0 * GRAIN * (self.min.size() + self.max.size())
-    }
-}
-
 /// A region, and what stands in it.
-pub(super) struct Room<const D: usize> {
+pub(super) struct Space<const D: usize> {
     pub region: Region<D>,
     /// The walls, and the balls and pockets as pegs.
     pub obstacles: Vec<Shape<f64, D>>,
@@ -83,7 +23,7 @@ pub(super) struct Room<const D: usize> {
     pub periods: [Option<f64>; D],
 }
 
-impl<const D: usize> Room<D> {
+impl<const D: usize> Space<D> {
     /// What the walls of `scene` and its `placed` balls leave of `region`.
     pub fn new<T: Real>(scene: &Scene<T, D>, region: Region<D>, placed: impl Iterator<Item = usize>) -> Self {
         let peg = |center, radius| Shape::Circle { center: coarse_vector(center), radius, inside: false };
@@ -161,7 +101,7 @@ impl<const D: usize> Room<D> {
                 counts[k] = IMAGES.min((last - first[k] + 1.0) as usize);
             }
         }
-        block([0; D], counts)
+        indices([0; D], counts)
             .map(move |turns| Vector::from_fn(|k| (first[k] + turns[k] as f64) * periods[k].unwrap_or(0.0)))
     }
 }
@@ -169,15 +109,15 @@ impl<const D: usize> Room<D> {
 /// A lattice, less the sites that obstacles block.
 pub(super) struct Sites<const D: usize> {
     lattice: Lattice<D>,
-    /// One bit for each rank.
+    /// One bit for each crossing of the planes, by its [index](Lattice::index).
     blocked: Vec<u64>,
     free: usize,
 }
 
 impl<const D: usize> Sites<D> {
     fn is_free(&self, cell: [usize; D]) -> bool {
-        let rank = self.lattice.rank(cell);
-        self.blocked[rank / 64] >> (rank % 64) & 1 == 0
+        let index = self.lattice.index(cell);
+        self.blocked[index / 64] >> (index % 64) & 1 == 0
     }
 
     /// Blocks the sites from `low` up to `high` that are within `radius` of `shape`, moved by `shift`.
@@ -205,8 +145,8 @@ impl<const D: usize> Sites<D> {
             return;
         }
         if single {
-            let rank = self.lattice.rank(low);
-            self.blocked[rank / 64] |= 1 << (rank % 64);
+            let index = self.lattice.index(low);
+            self.blocked[index / 64] |= 1 << (index % 64);
             self.free -= 1;
             return;
         }
@@ -220,22 +160,22 @@ impl<const D: usize> Sites<D> {
     /// Gives each of the `balls` a free site. The vacancies, and which range gets a site, are random.
     ///
     /// This is Knuth's selection sampling: one pass, which leaves neighbours close in number.
-    pub fn deal(
+    pub fn assign(
         &self,
         mut balls: Vec<std::ops::Range<usize>>,
         random: &mut Random,
-        mut settle: impl FnMut(usize, [f64; D]),
+        mut place: impl FnMut(usize, [f64; D]),
     ) {
         let free = self.lattice.sites().filter(|&cell| self.is_free(cell));
         for (cell, left) in free.zip((1..=self.free).rev()) {
-            let mut lot = random.below(left);
+            let mut pick = random.below(left);
             for range in &mut balls {
-                if lot < range.len() {
-                    settle(range.start, self.lattice.point(cell));
+                if pick < range.len() {
+                    place(range.start, self.lattice.point(cell));
                     range.start += 1;
                     break;
                 }
-                lot -= range.len();
+                pick -= range.len();
             }
         }
     }

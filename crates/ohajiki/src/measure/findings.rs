@@ -1,0 +1,159 @@
+//! The results of measurements.
+
+/// What has been measured so far. What was not asked for, or needs a longer run, is `None`.
+///
+/// Every result is in [`quantities`](Self::quantities) or [`curves`](Self::curves), from which reports,
+/// tables and plots are made. The other fields hold some of them again, by name.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Findings {
+    /// The standard error of the mean pressure, from 4 to 32 equal blocks of time.
+    pub pressure_error: Option<f64>,
+    /// The same for PV/NkT.
+    pub compressibility_factor_error: Option<f64>,
+    /// The pressure in each block: the time at its middle, and its mean.
+    pub pressures: Vec<[f64; 2]>,
+    /// See [`Measure::Diffusion`](crate::Measure::Diffusion). Until the displacement is diffusive there
+    /// is only its curve, `msd`, and a note.
+    pub diffusion: Option<Diffusion>,
+    /// See [`Measure::Rdf`](crate::Measure::Rdf).
+    pub rdf: Option<Rdf>,
+    /// See [`Measure::Speeds`](crate::Measure::Speeds).
+    pub speeds: Option<Speeds>,
+    /// The single numbers.
+    pub quantities: Vec<Quantity>,
+    /// The tables of numbers.
+    pub curves: Vec<MeasuredCurve>,
+    /// Why a number is left out, or what it must not be taken for.
+    pub notes: Vec<Note>,
+}
+
+/// One measured number.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Quantity {
+    /// Its key in the report.
+    pub key: String,
+    /// Its value. There is none if the run cannot support one, or if the report has it with every digit.
+    pub value: Option<f64>,
+    /// Its standard error, which the report gives as `KEY_error`.
+    pub error: Option<f64>,
+}
+
+/// Named columns of one length, the first of which is the abscissa.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MeasuredCurve {
+    /// Its key in the report, unless a number has that key, and the name of its files in `--results`.
+    pub name: &'static str,
+    /// Each column, with its name.
+    pub columns: Vec<(String, Vec<f64>)>,
+    /// How to plot it.
+    #[doc(hidden)]
+    pub figure: Figure,
+}
+
+/// A remark on one result.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Note {
+    /// The key of that result. The report gives the note as `KEY_note`.
+    pub key: String,
+    /// What is so.
+    pub cause: String,
+    /// What to do about it, if it calls for a warning.
+    pub remedy: Option<String>,
+}
+
+/// The title, the axes and the lines of a plot.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    pub title: &'static str,
+    pub axis_labels: [&'static str; 2],
+    pub is_log_log: bool,
+    pub traces: Vec<(String, Trace, Vec<f64>)>,
+}
+
+/// How values are drawn against a curve's first column.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Trace {
+    Points,
+    Line,
+    Dashes,
+}
+
+impl Findings {
+    pub(super) fn add_quantity(&mut self, key: &str, value: Option<f64>, error: Option<f64>) {
+        self.quantities.push(Quantity { key: key.into(), value, error });
+    }
+
+    pub(super) fn add_curve(&mut self, name: &'static str, columns: &[(&str, &[f64])], figure: Figure) {
+        let columns = columns.iter().map(|&(name, values)| (name.into(), values.into())).collect();
+        self.curves.push(MeasuredCurve { name, columns, figure });
+    }
+
+    pub(super) fn add_note(&mut self, key: &str, cause: &str) {
+        self.notes.push(Note { key: key.into(), cause: cause.into(), remedy: None });
+    }
+
+    pub(super) fn add_warning(&mut self, key: &str, cause: &str, remedy: &str) {
+        self.notes.push(Note { key: key.into(), cause: cause.into(), remedy: Some(remedy.into()) });
+    }
+}
+
+impl std::fmt::Display for Note {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.cause)?;
+        self.remedy.iter().try_for_each(|remedy| write!(f, ": {remedy}"))
+    }
+}
+
+impl Figure {
+    pub(super) fn new(title: &'static str, axis_labels: [&'static str; 2]) -> Self {
+        Self { title, axis_labels, is_log_log: false, traces: Vec::new() }
+    }
+
+    /// Adds one value for each row of the curve. An empty `label` stays out of the legend.
+    pub(super) fn with(mut self, label: &str, trace: Trace, values: &[f64]) -> Self {
+        self.traces.push((label.into(), trace, values.into()));
+        self
+    }
+}
+
+/// The mean squared displacement and its slope.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Diffusion {
+    /// Spans of time, rising.
+    pub lag: Vec<f64>,
+    /// The mean squared displacement over each. In a periodic bulk, the whole's drift is taken out.
+    pub msd: Vec<f64>,
+    /// The slope at long lags, over twice the dimensions that the balls spread in.
+    pub coefficient: f64,
+    /// Its standard error, from the scatter between groups of balls.
+    pub error: Option<f64>,
+}
+
+/// g(r): how many pairs of centres are r apart, over how many would be in an ideal gas.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rdf {
+    /// The middles of equal bins from 0.
+    pub r: Vec<f64>,
+    /// The mean of g over each bin and over time.
+    pub g: Vec<f64>,
+}
+
+/// The distribution of speeds, averaged over time.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Speeds {
+    /// The middles of equal bins from 0.
+    pub speed: Vec<f64>,
+    /// The share of the balls in each bin, over the bin's width.
+    pub density: Vec<f64>,
+    /// Maxwell and Boltzmann's density, for these masses at the mean temperature.
+    pub maxwell: Vec<f64>,
+}

@@ -1,0 +1,36 @@
+//! Sums that several measurements need.
+
+use crate::number::Real;
+
+pub(super) fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The standard error of the mean of independent `values`, if there are four or more.
+pub(super) fn standard_error(values: &[f64]) -> Option<f64> {
+    let (count, mean) = (values.len() as f64, mean(values));
+    let squares: f64 = values.iter().map(|value| (value - mean).squared()).sum();
+    (values.len() >= 4).then(|| (squares / (count * (count - 1.0))).sqrt())
+}
+
+/// Whether a series of `values` rises or falls by more than chance and rounding explain.
+///
+/// This is Spearman's test, which uses only their order and so also finds a steep decay that levels off.
+/// Of series of 8 to 32 independent values, about one in a thousand passes it.
+pub(super) fn has_trend(values: &[f64]) -> bool {
+    let (count, rounding) = (values.len() as f64, 1e-6 * mean(values).abs());
+    let below = |value: f64| values.iter().filter(|&&other| other < value - rounding).count() as f64;
+    let above = |value: f64| values.iter().filter(|&&other| other > value + rounding).count() as f64;
+    // Each value's place in time and its rank, both counted from the middle.
+    let places = (0..values.len()).map(|k| k as f64 - (count - 1.0) / 2.0);
+    let pairs: Vec<_> = places.zip(values.iter().map(|&value| (below(value) - above(value)) / 2.0)).collect();
+    let total = |term: fn(&(f64, f64)) -> f64| pairs.iter().map(term).sum::<f64>();
+    let explained = total(|(x, y)| x * y).squared() / (total(|(x, _)| x * x) * total(|(_, y)| y * y));
+    let critical_t = 3.3 + 18.0 / (count - 2.0);
+    values.len() >= 8 && explained * (count - 2.0) > critical_t.squared() * (1.0 - explained)
+}
+
+/// The middles of `count` bins that divide the span from 0 to `range`.
+pub(super) fn bin_middles(range: f64, count: usize) -> impl Iterator<Item = f64> {
+    (0..count).map(move |k| (k as f64 + 0.5) * range / count as f64)
+}

@@ -1,0 +1,125 @@
+//! The room: the space that the box, half-spaces and containers leave for the balls.
+
+mod convex;
+mod polygon;
+#[cfg(test)]
+mod tests;
+
+use crate::number::Real;
+use crate::scene::shape::geometry::{Form, Piece};
+use crate::scene::{Bounds, Scene};
+use crate::vector::Vector;
+use convex::{Convex, Plane, Sphere};
+
+/// Measuring a room takes time in the square of its slanted walls, times its containers.
+const MOST_SLANTED_WALLS: usize = 1000;
+const MOST_CONTAINERS: usize = 10;
+
+/// The space that a scene's box, half-spaces and containers leave. Pegs and thin walls take nothing off it.
+///
+/// ```
+/// use ohajiki::{Bounds, Room, Scene, Wall};
+///
+/// let square = Scene::new().with_bounds(Bounds::solid([0.0, 0.0], [4.0, 4.0]));
+/// let room = Room::of(&square.with_wall(Wall::half_space([0.0, 1.0], [0.0, 3.0]))).unwrap();
+/// assert_eq!((room.volume, room.area), (4.0, 10.0));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Room<T = f64, const D: usize = 2> {
+    /// Its area in 2D, its volume in 3D.
+    pub volume: T,
+    /// The length in 2D, or the area in 3D, of its solid boundary.
+    pub area: T,
+    /// A box round it. This is tight, except round a container that is cut.
+    pub(crate) bounds: Bounds<T, D>,
+    /// Whether it fills that box.
+    pub(crate) is_box: bool,
+}
+
+impl<T: Real, const D: usize> Room<T, D> {
+    /// The room of `scene`. There is none if it is endless or empty, or if it has more than 1,000 slanted
+    /// walls or 10 containers.
+    pub fn of(scene: &Scene<T, D>) -> Option<Self> {
+        let boundary = Boundary::of(scene);
+        if boundary.is_too_intricate() {
+            return None;
+        }
+        let Boundary { bounds, slanted, containers } = boundary;
+        if slanted.is_empty() && containers.is_empty() {
+            let is_finite = bounds.widths().0.iter().all(|width| width.is_finite() && *width > T::zero());
+            return is_finite.then(|| Self::of_box(bounds));
+        }
+        let sides = (0..D).flat_map(|k| {
+            let side = |sign, at: &T| Plane {
+                normal: Vector::from_fn(|axis| T::int(if axis == k { sign } else { 0 })),
+                offset: T::int(-sign) * at,
+                is_solid: !bounds.periodic[k],
+            };
+            [side(1, &bounds.min[k]), side(-1, &bounds.max[k])]
+        });
+        let planes = sides.filter(|side| side.offset.is_finite()).chain(slanted).collect();
+        let convex = Convex::new(D, planes, containers);
+        let corners = convex.corners()?;
+        let [volume, area] = convex.volume_and_area(&corners);
+        let [min, max] = corners.map(|corner| Vector::from_fn(|k| convex.rounded(&corner[k])));
+        let bounds = Bounds { min, max, ..bounds };
+        (volume > T::zero()).then_some(Self { volume, area, bounds, is_box: false })
+    }
+
+    pub(crate) fn of_box(bounds: Bounds<T, D>) -> Self {
+        Self { volume: bounds.volume(), area: bounds.solid_area(), bounds, is_box: true }
+    }
+
+    /// Whether any wall of `scene` may bound its room.
+    #[doc(hidden)]
+    pub fn has_walls(scene: &Scene<T, D>) -> bool {
+        scene.walls.iter().any(|wall| wall.shape.bounds_room())
+    }
+
+    /// Whether `scene` has more walls round its room than can be measured.
+    pub(crate) fn is_too_intricate(scene: &Scene<T, D>) -> bool {
+        Boundary::of(scene).is_too_intricate()
+    }
+}
+
+/// All that bounds a room.
+struct Boundary<T, const D: usize> {
+    /// The box, less what walls along its axes cut off. It may be infinite.
+    bounds: Bounds<T, D>,
+    slanted: Vec<Plane<T>>,
+    containers: Vec<Sphere<T>>,
+}
+
+impl<T: Real, const D: usize> Boundary<T, D> {
+    fn of(scene: &Scene<T, D>) -> Self {
+        let far = Vector::from_fn(|_| T::infinity());
+        let mut bounds = scene.bounds.clone().unwrap_or_else(|| Bounds::solid(-far.clone(), far));
+        let (mut slanted, mut containers) = (Vec::new(), Vec::new());
+        let in_space =
+            |vector: &Vector<T, D>| Vector::from_fn(|k| vector.0.get(k).cloned().unwrap_or_else(T::zero));
+        let walls = scene.walls.iter().filter(|wall| wall.shape.bounds_room());
+        for Piece { form, point, radius, .. } in walls.flat_map(|wall| wall.shape.geometry().pieces()) {
+            match form {
+                Form::Flat(normal) => match normal.axis() {
+                    Some(k) if normal[k] > T::zero() => {
+                        bounds.min[k] = bounds.min[k].clone().greater(point[k].clone())
+                    }
+                    Some(k) => bounds.max[k] = bounds.max[k].clone().lesser(point[k].clone()),
+                    None => slanted.push(Plane {
+                        normal: in_space(&normal),
+                        offset: -normal.dot(&point),
+                        is_solid: true,
+                    }),
+                },
+                Form::Inside => containers.push(Sphere { center: in_space(&point), radius }),
+                Form::Outside => {}
+            }
+        }
+        Self { bounds, slanted, containers }
+    }
+
+    fn is_too_intricate(&self) -> bool {
+        self.slanted.len() > MOST_SLANTED_WALLS || self.containers.len() > MOST_CONTAINERS
+    }
+}
