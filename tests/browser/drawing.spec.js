@@ -91,7 +91,7 @@ test("a chosen sphere comes to the front in a ring, and its numbers fit their fi
   // Its arrow and the arrow's handle may cross the ring.
   const amber = (await colorsAt(page, around)).filter((color) => gap(color, [255, 179, 0]) < 30);
   expect(amber.length).toBeGreaterThan(3);
-  const fields = page.locator("#ball input:visible");
+  const fields = page.locator("#chosen input:visible");
   expect(await fields.count()).toBeGreaterThan(5);
   expect(
     await fields.evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth).length),

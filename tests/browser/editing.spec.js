@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { expect, expectNear, file, PAIR, test } from "./fixtures.js";
 import { run } from "./program.js";
 
@@ -33,15 +33,15 @@ test("dragging the tip of an arrow sets the velocity", async ({ viewer, page }) 
   expect((await viewer.drag([-4 + 2 * reach, 0], [-4 + reach, 3 * reach])).velocities[0]).toEqual([1, 3]);
 });
 
-test("mass and restitution follow the textbook, and the saved file runs alike", async ({ viewer, page }) => {
+test("mass and restitution follow the textbook, and the saved file runs alike", async ({ viewer }) => {
   await viewer.open(file("pair.toml", PAIR));
   await viewer.drag([0, 0]);
   await viewer.type("Mass", 3);
   await viewer.type("Radius", "3 / 2");
-  await page.getByLabel("Restitution").fill("0.5");
-  const [download] = await Promise.all([page.waitForEvent("download"), viewer.click("Save")]);
-  expect(download.suggestedFilename()).toBe("pair.toml");
-  const saved = file("saved.toml", readFileSync(await download.path(), "utf8"));
+  await viewer.slide("Restitution", 0.5);
+  const { name, text } = await viewer.download("Save");
+  expect(name).toBe("pair.toml");
+  const saved = file("saved.toml", text);
   // The centre of mass moves at 1/2, and the balls part at half the speed that they met with.
   expect(await viewer.press("n")).toMatchObject({
     time: 1,
@@ -57,7 +57,7 @@ test("an edit that makes no sense is refused, and changes nothing", async ({ vie
   await viewer.open(file("pair.toml", PAIR));
   await viewer.press("b");
   expect((await viewer.type("Mass", -1)).looks[0].mass).toBe(1);
-  await expect(page.locator("#message")).toContainText("mass");
+  await expect(page.locator("#message")).toContainText(/^That cannot be done.*mass/i);
   expect((await viewer.drag([0, 0], [5.3, 0])).positions[1]).toEqual([0, 0]);
   await expect(page.getByRole("button", { name: "Undo" })).toBeDisabled();
 });

@@ -1,6 +1,7 @@
 // The player, as a test sees it.
 
-import { mkdirSync, writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test as base, expect } from "@playwright/test";
 import { serve } from "./program.js";
 
@@ -10,6 +11,8 @@ class Viewer {
   /** @type {import("node:child_process").ChildProcess[]} */
   servers = [];
   address = "";
+  /** Errors in the console that the test has brought about. */
+  expected = /^$/;
 
   /** @param {import("@playwright/test").Page} page */
   constructor(page) {
@@ -18,7 +21,7 @@ class Viewer {
 
   /** @type {(...args: string[]) => Promise<void>} */
   async open(...args) {
-    const { address, server } = await serve(...args);
+    const { address, server } = await serve("--port", "0", ...args);
     this.servers.push(server);
     this.address = address;
     await this.page.goto(address);
@@ -26,7 +29,70 @@ class Viewer {
   }
 
   async settle() {
-    await this.page.waitForFunction(() => window.ohajiki?.settled);
+    await this.page.waitForFunction(
+      () => window.ohajiki?.settled && window.ohajiki.startup?.stored !== false,
+    );
+  }
+
+  async reload() {
+    await this.page.reload();
+    return this.state();
+  }
+
+  /** Ends the program. Until it is back, the browser reports each try to reach it as an error. */
+  async stopProgram() {
+    const server = this.servers.at(-1);
+    this.expected = /WebSocket connection/;
+    server.kill();
+    await once(server, "exit");
+    await expect(this.page.locator("#message")).toContainText("The program has stopped");
+  }
+
+  /** Starts the program again at the same address. */
+  async restartProgram(...args) {
+    this.servers.push((await serve("--port", new URL(this.address).port, ...args)).server);
+    await expect(this.page.locator("#message")).not.toContainText("The program has stopped");
+    return this.state();
+  }
+
+  /** What the editor holds. */
+  async text() {
+    await this.settle();
+    return this.page.locator("#text").inputValue();
+  }
+
+  /** @type {(name: string) => ReturnType<Viewer["state"]>} */
+  async pick(name) {
+    await this.page.getByRole("button", { name: "Examples" }).click();
+    await this.page.locator(`#gallery [data-name="${name}"]`).click();
+    return this.state();
+  }
+
+  /** @type {(...paths: string[]) => Promise<void>} */
+  async openFiles(...paths) {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.click("Open")]);
+    await chooser.setFiles(paths);
+  }
+
+  /** The name and the text of the file that a button downloads. */
+  async download(button) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.click(button)]);
+    return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
+  }
+
+  /** @type {(label: string, value: number) => ReturnType<Viewer["state"]>} */
+  async slide(label, value) {
+    await this.page.getByRole("slider", { name: label, exact: true }).fill(String(value));
+    return this.state();
+  }
+
+  /** Presses keys with no time between them for an answer. */
+  async pressFast(...keys) {
+    await this.page.evaluate((keys) => {
+      for (const key of keys)
+        window.ohajiki.canvas.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    }, keys);
+    return this.state();
   }
 
   /** What is shown, once all that was asked for is done. */
@@ -107,9 +173,14 @@ class Viewer {
   }
 
   /** @type {(text: string) => Promise<void>} */
-  async runText(text) {
+  async typeText(text) {
     if (!(await this.page.locator("#text").isVisible())) await this.click("Text");
     await this.page.locator("#text").fill(text);
+  }
+
+  /** @type {(text: string) => Promise<void>} */
+  async runText(text) {
+    await this.typeText(text);
     await this.click("Run this text");
   }
 }
@@ -123,7 +194,7 @@ export const test = base.extend({
     await use(viewer);
     await page.close();
     for (const server of viewer.servers) server.kill();
-    expect(faults).toEqual([]);
+    expect(faults.filter((fault) => !viewer.expected.test(fault))).toEqual([]);
   },
 });
 

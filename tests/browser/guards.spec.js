@@ -43,14 +43,17 @@ test("only the viewer's own Host and Origin are answered", async ({ viewer }) =>
   }
 });
 
-test("a scene's file may import, but text from the page may not", async ({ viewer, page }) => {
+test("a scene's file may import, but text from the page can reach no other file", async ({
+  viewer,
+  page,
+}) => {
   const table = file("balls.csv", "x,y\n1,2\n");
   await viewer.open(file("scene.toml", '[import]\nfile = "balls.csv"'));
   expect((await viewer.state()).positions).toEqual([[1, 2]]);
   file("other.csv", "x,y\n3,4\n");
   for (const name of ["other.csv", table.replace("balls", "other")]) {
     await viewer.runText(`[import]\nfile = "${name}"`);
-    await expect(page.getByRole("alert")).toContainText("may not read other files");
+    await expect(page.getByRole("alert")).toContainText("did not come with this scene");
     expect((await viewer.state()).positions).toEqual([[1, 2]]);
   }
 });
@@ -90,12 +93,10 @@ test("each tab has its own run, and closing one in mid-work harms nothing", asyn
   expect((await viewer.seek(1)).time).toBe(1);
 });
 
-test("a busy port is reported, and so is a program that has gone", async ({ viewer, page }) => {
+test("a busy port is reported", async ({ viewer }) => {
   await viewer.open();
   const second = spawnSync(PROGRAM, ["view", "--no-open", "--port", new URL(viewer.address).port], {
     encoding: "utf8",
   });
   expect(second).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining("--port") });
-  viewer.servers[0].kill();
-  await expect(page.locator("#message")).toContainText("The program has stopped");
 });

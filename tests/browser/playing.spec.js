@@ -116,15 +116,18 @@ test("the stepped cradle breaks in f64 and holds in decimal, beside its ghost", 
   await expect(page.locator("#gap")).toHaveText("Furthest from the true run: 0");
 });
 
-test("every example opens from the menu, and fits a narrow window", async ({ viewer, page }) => {
+test("every example opens from the gallery, and fits a narrow window", async ({ viewer, page }) => {
   await page.setViewportSize({ width: 360, height: 640 });
   await viewer.open();
-  const names = await page.locator("#examples option").allTextContents();
+  const names = await page
+    .locator("#gallery [data-name]")
+    .evaluateAll((cards) => cards.map((card) => card.dataset.name));
   expect(names).toEqual(expect.arrayContaining(["cradle", "gas-3d"]));
+  expect(await page.locator("#gallery h3").allTextContents()).toContain("Billiards");
   for (const name of names) {
-    await page.getByLabel("Scene", { exact: true }).selectOption({ label: name });
-    await viewer.settle();
-    await expect(page.locator("#text")).toHaveValue(ohajiki("examples", name));
+    await viewer.pick(name);
+    expect(await viewer.text()).toBe(ohajiki("examples", name));
+    await expect(page.locator("#hint")).toBeVisible();
     expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(360);
   }
 });

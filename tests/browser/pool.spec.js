@@ -25,7 +25,7 @@ test("a break ends where it was predicted to, and can be undone or racked again"
   await page.getByLabel("Power").fill("6");
   await viewer.type("Top", 0.2);
   await viewer.type("Angle °", 0.5);
-  const tracks = await page.evaluate(() => window.ohajiki.cue.tracks);
+  const tracks = await page.evaluate(() => window.ohajiki.cue.paths.tracks);
   await page.getByLabel("Speed", { exact: true }).selectOption("30");
   const { positions } = await viewer.click("Shoot");
   expect(positions).toEqual(
@@ -62,4 +62,64 @@ test("a potted cue ball can be put back on the table", async ({ viewer, page }) 
   await expect(page.getByRole("button", { name: "Shoot" })).toBeDisabled();
   expectNear([(await viewer.drag(looks[0].pocketed, [1, 0.5])).positions[0]], [[1, 0.5]], 0.005);
   await expect(page.getByRole("button", { name: "Shoot" })).toBeEnabled();
+});
+
+test("Enter plays one shot, from the Power slider too, however fast it is pressed", async ({
+  viewer,
+  page,
+}) => {
+  await viewer.open(file("last.toml", LAST_BALL));
+  await page.getByLabel("Speed", { exact: true }).selectOption("30");
+  await viewer.slide("Power", 0.5);
+  await page.getByLabel("Power").press("Enter");
+  expect((await viewer.text()).match(/speed =/g)).toHaveLength(1);
+  await viewer.pressFast("Enter", "Enter", "Enter");
+  expect((await viewer.text()).match(/speed =/g)).toHaveLength(2);
+  await expect(page.locator("#message")).toBeEmpty();
+});
+
+test("an object ball is aimed at however often it is pressed, and moves only when asked", async ({
+  viewer,
+  page,
+}) => {
+  await viewer.open(file("last.toml", LAST_BALL));
+  const angle = () => page.getByLabel("Angle °").evaluate((field) => field.valueAsNumber);
+  await viewer.drag([0.25, 0.25]);
+  await viewer.type("Angle °", 10);
+  await viewer.drag([0.26, 0.24]);
+  expectNear([[await angle()]], [[-132.7]], 0.5);
+  expect((await viewer.drag([0.25, 0.25], [1, 0.5])).positions[1]).toEqual([0.25, 0.25]);
+  expectNear([[await angle()]], [[0]], 0.5);
+  await page.getByLabel("Move balls").check();
+  expectNear([(await viewer.drag([0.25, 0.25], [1, 0.5])).positions[1]], [[1, 0.5]], 0.005);
+});
+
+test("the cue ball in hand stays on the cloth, and off the other balls", async ({ viewer, page }) => {
+  await viewer.open(file("last.toml", LAST_BALL));
+  const { positions } = await viewer.drag([0.5, 0.5], [0.5, -0.06]);
+  expectNear([positions[0]], [[0.5, 0.028575]], 0.003);
+  expect((await viewer.drag(positions[0], [0.26, 0.25])).positions).toEqual(positions);
+  await expect(page.locator("#message")).toContainText("Another ball is in the way");
+});
+
+test("in decimal, the paths are worked out until they end where the balls will", async ({ viewer, page }) => {
+  const rack = `arithmetic = "decimal:30"\n${RACK}`;
+  await viewer.open(file("rack.toml", rack));
+  const { tracks, rest } = await page.evaluate(() => window.ohajiki.cue.paths);
+  const { positions } = run(file("shot.toml", `${rack}[[shot]]\nspeed = 2`), 60);
+  expect([rest, tracks.length > 8]).toEqual([true, true]);
+  for (const { ball, points } of tracks) expect(points.at(-1).slice(0, 2)).toEqual(positions[ball]);
+});
+
+test("a shot from an earlier time takes the place of those after it", async ({ viewer, page }) => {
+  await viewer.open(file("last.toml", LAST_BALL));
+  await page.getByLabel("Speed", { exact: true }).selectOption("30");
+  await viewer.slide("Power", 0.2);
+  for (const time of [20, 40, 10]) {
+    await viewer.seek(time);
+    await viewer.click("Shoot");
+  }
+  await expect(page.locator("#actions li")).toHaveText(["t = 10: a shot is played×"]);
+  await viewer.click("Undo");
+  await expect(page.locator("#actions li")).toHaveCount(2);
 });

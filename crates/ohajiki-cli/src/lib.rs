@@ -12,7 +12,6 @@ mod run;
 mod summary;
 mod sweep;
 mod terminal;
-mod tour;
 mod view;
 
 use std::ffi::OsString;

@@ -7,11 +7,11 @@ use ohajiki::signal::Ticks;
 use ohajiki_formats::{Error, Number, Plan, Run, check_outputs, system_clock, write_whole};
 use ohajiki_render::{Format, Options, live};
 use ohajiki_run::Tour;
+use ohajiki_view::{frame, survey};
 
 use crate::options::SceneArgs;
 use crate::progress::{self, Watch};
 use crate::terminal;
-use crate::tour::{frame, survey};
 
 const MAX_FRAMES: f64 = 1e6;
 /// Balls on cloth that still move after this long are drawn no further, unless --until says so.
@@ -93,7 +93,7 @@ pub fn main(args: Args) -> Result<(), Error> {
         let steps = if trails { (4_000_000 / run.ball_count().max(1)).clamp(1, 2000) } else { 1 };
         (Tour::in_steps(run, steps, until, system_clock)?.with_impacts(10_000), options)
     } else {
-        let view = survey(&run, until.clone(), |_| !progress::interrupted())?;
+        let view = survey(&run, until.clone(), system_clock, |_| !progress::interrupted())?;
         let first = frame(&run, 0.0);
         let speed = args.speed.unwrap_or_else(|| live::natural_speed(&first, view));
         let count = end / speed * args.fps;

@@ -4,9 +4,11 @@ use serde_json::Value;
 
 use crate::error::Error;
 use crate::frame::Frame;
+use crate::look::Look;
 use crate::packet::Packer;
 use crate::page::{check_size, opening};
 use crate::staging::Staged;
+use crate::table;
 use crate::view::View;
 
 /// The player's page with more modules and markup. The first of `modules` is run.
@@ -30,10 +32,31 @@ pub fn check_page(frame: &Frame, count: f64) -> Result<(), Error> {
 pub struct Feed(Packer);
 
 impl Feed {
-    /// The packet for `frame`, which carries `note` along.
-    pub fn pack(&mut self, frame: Frame, view: View, note: Value) -> Vec<u8> {
-        self.0.pack(&Staged::new(frame, view, self.0.last.as_ref()), true, note)
+    /// The packet for `frame`, which carries `note` along. The balls have these `colors`, if any are given.
+    pub fn pack(&mut self, frame: Frame, view: View, colors: Option<&[[u8; 4]]>, note: Value) -> Vec<u8> {
+        let last = self.0.last.as_ref();
+        let mut staged = Staged::new(frame, view, last);
+        if let Some(colors) = colors {
+            let looks = staged
+                .looks
+                .iter()
+                .zip(colors)
+                .map(|(look, &color)| Look { color, ..look.clone() })
+                .collect();
+            staged.looks = last.filter(|last| last.looks == looks).map_or(looks, |last| last.looks.clone());
+        }
+        self.0.pack(&staged, true, note)
     }
+}
+
+/// The colour that each ball is drawn in.
+pub fn colors(frame: &Frame) -> Vec<[u8; 4]> {
+    Look::all(frame).iter().map(|look| look.color).collect()
+}
+
+/// The lower and the upper corner of the cloth between the cushions, if the scene is a billiard table.
+pub fn bed(frame: &Frame) -> Option<[[f64; 3]; 2]> {
+    table::bed(&frame.setting).map(|bed| [bed.min, bed.max])
 }
 
 /// The time that `view` should show in a second: 1, unless the fastest ball would be a blur or seem to stand still.

@@ -54,7 +54,7 @@ impl Table {
 }
 
 /// The rectangle between the cushions' noses: the box, or what long segments on all four sides enclose.
-fn bed(setting: &Scene<f64, 3>) -> Option<View> {
+pub(crate) fn bed(setting: &Scene<f64, 3>) -> Option<View> {
     setting.cloth.as_ref()?;
     let segments = thin_walls(setting).filter(|points| points.len() == 2).map(View::holding);
     let longest = segments.clone().map(|segment| segment.size()).fold(0.0, f64::max);

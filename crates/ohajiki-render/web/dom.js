@@ -26,12 +26,33 @@ export const on = (selector, type, action) => element(selector).addEventListener
 export const make = (tag, text) => Object.assign(document.createElement(tag), { textContent: text });
 
 /**
- * Shows a value in a field, unless the user is typing there.
- * @type {(selector: string, value: string | number) => void}
+ * The fields that hold something which the user has typed and not yet entered.
+ * @type {WeakSet<HTMLInputElement>}
  */
-export function fill(selector, value) {
-  const field = input(selector);
-  if (field !== document.activeElement) field.value = String(value);
+const typing = new WeakSet();
+
+/**
+ * Calls `enter` with what was typed in a field, on Enter or when the field is left. Esc takes it back.
+ * @type {(field: HTMLInputElement, enter: (text: string) => void) => void}
+ */
+export function onTyped(field, enter) {
+  const finish = () => typing.delete(field) && enter(field.value.trim().replaceAll("−", "-"));
+  field.addEventListener("input", () => typing.add(field));
+  field.addEventListener("blur", finish);
+  field.addEventListener("keydown", ({ key }) => {
+    if (key === "Enter") finish();
+    if (key !== "Escape") return;
+    typing.delete(field);
+    field.blur();
+  });
+}
+
+/**
+ * Shows a value in a field that `onTyped` watches, unless the user is typing there.
+ * @type {(field: HTMLInputElement, value: string | number) => void}
+ */
+export function fill(field, value) {
+  if (!typing.has(field) && field.value !== String(value)) field.value = String(value);
 }
 
 /**

@@ -57,7 +57,10 @@ export function start({ speed, trails }) {
     busy: false,
     /** @type {(move: Move) => void} */
     send(move) {
-      if ("time" in move) return player.show(frameAt(frames, move.time));
+      if ("time" in move) {
+        const near = stops.findLast(({ time }) => time > move.time && time <= move.time + (move.within ?? 0));
+        return player.show(near ?? frameAt(frames, move.time));
+      }
       const now = player.frame?.time ?? 0;
       const stop =
         move.do === "next" ? stops.find(({ time }) => time > now) : stops.findLast(({ time }) => time < now);

@@ -37,6 +37,8 @@ export function listen(player) {
 
   canvas.addEventListener("pointerdown", (event) => {
     if (event.button > 1 || !player.frame) return;
+    // What was typed in a field is entered first, while the same ball is still chosen.
+    canvas.focus({ preventScroll: true });
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, pixelOf(event));
     drag?.cancel?.();

@@ -2,7 +2,7 @@
 
 import { spritesOf } from "ohajiki/balls.js";
 import { Camera } from "ohajiki/camera.js";
-import { element, fill, find, input, make, on, surface } from "ohajiki/dom.js";
+import { element, fill, find, input, make, on, onTyped, surface } from "ohajiki/dom.js";
 import { listen } from "ohajiki/gestures.js";
 import { sizeOf, velocity } from "ohajiki/packet.js";
 import { drawPicture } from "ohajiki/picture.js";
@@ -18,8 +18,9 @@ import { Trails } from "ohajiki/trails.js";
  * @import { Painter } from "ohajiki/picture.js"
  * @import { Sample } from "ohajiki/plots.js"
  *
- * @typedef {{do: "play" | "seek", time: number} | {do: "next" | "previous"}} Move
- * A source may fall short of the time to `play` to, but must reach the time to `seek`.
+ * @typedef {{do: "play" | "seek", time: number, within?: number} | {do: "next" | "previous"}} Move
+ * A source may fall short of the time to `play` to, but must reach the time to `seek`, and then goes on to
+ * the last collision that comes `within` so long after it.
  *
  * @typedef {object} Source
  * @property {(move: Move) => void} send It answers, at once or later, by calling the player's `show`.
@@ -30,6 +31,8 @@ const SPEEDS = [0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 4, 10, 30, 100];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** Text and plots are redrawn at most this often during play, in milliseconds; less often for a crowd. */
 const PANEL_INTERVAL = 120;
+/** The significant digits of the time that is shown during a pause. */
+const TIME_DIGITS = 10;
 
 export class Player {
   canvas = find("#canvas", HTMLCanvasElement);
@@ -157,10 +160,10 @@ export class Player {
     this.redraw();
   }
 
-  /** @type {(time: number) => void} */
-  seek(time) {
+  /** @type {(time: number, within?: number) => void} */
+  seek(time, within = 0) {
     this.trails.clear();
-    this.#source.send({ do: "seek", time: Math.max(time, this.span[0]) });
+    this.#source.send({ do: "seek", time: Math.max(time, this.span[0]), within });
   }
 
   /** @type {(ink: Ink) => string} */
@@ -208,17 +211,19 @@ export class Player {
     for (const type of ["pointerup", "pointercancel"])
       addEventListener(type, () => (this.#scrubbing = false));
     on("#time", "focus", () => (this.playing = false));
-    on(
-      "#time",
-      "change",
-      () => Number.isFinite(input("#time").valueAsNumber) && this.seek(input("#time").valueAsNumber),
-    );
+    onTyped(input("#time"), (text) => {
+      const time = timeIn(text);
+      // A collision's time, as it is shown, may have been rounded down.
+      const lastDigit = time > 0 ? 10 ** (Math.floor(Math.log10(time)) + 1 - TIME_DIGITS) : 0;
+      if (Number.isFinite(time)) this.seek(time, lastDigit / 2);
+      else if (text) this.say(`“${text}” is not a time. Type a number, such as 2.5 or 1/3.`);
+    });
     on("#zoom-in", "click", () => this.camera.zoom(1.4));
     on("#zoom-out", "click", () => this.camera.zoom(1 / 1.4));
     on("#fit", "click", () => this.camera.fit());
     on("#theme", "click", () => this.#theme.toggle());
     on("#message", "click", () => this.say(""));
-    for (const type of ["click", "input"]) on("#app", type, () => this.redraw());
+    for (const type of ["click", "input", "keydown", "focusout"]) on("#app", type, () => this.redraw());
 
     // A control that was worked with the mouse hands the keys back, or Space would press it again.
     let pointing = false;
@@ -337,7 +342,8 @@ export class Player {
     ];
     element("#counts").textContent = counts.join(" · ");
     element("#title").textContent = document.title = frame.stage.title || "ohajiki";
-    fill("#time", rounded(frame.time, this.#playing ? 4 : 7));
+    if (this.#playing || !this.#source.busy)
+      fill(input("#time"), rounded(frame.time, this.#playing ? 4 : TIME_DIGITS));
     input("#timeline").ariaValueText = `time ${brief(frame.time)}`;
     const [start, end] = this.span;
     const shownUntil = Math.max(frame.time, Math.min(end, start + 10 * this.#usualSpeed));
@@ -347,12 +353,26 @@ export class Player {
 }
 
 /**
+ * The number that `text` spells, with a decimal point or comma or as a fraction; or else NaN.
+ * @type {(text: string) => number}
+ */
+function timeIn(text) {
+  // "1,000" could be one or a thousand.
+  if (/[1-9]\d*,\d{3}\b/.test(text)) return Number.NaN;
+  const [top, bottom = 1, ...more] = text
+    .split("/")
+    .map((part) => Number(part.trim().replace(",", ".") || "?"));
+  return more.length ? Number.NaN : top / bottom;
+}
+
+/**
  * Whether a key means something to the control that has the focus.
  * @type {(event: KeyboardEvent) => boolean}
  */
 function isFor({ target, key }) {
   if (!(target instanceof HTMLElement)) return false;
-  if (target.matches("textarea, select, [type=number], [type=text]")) return true;
+  if (target.closest("dialog")) return true;
+  if (target.matches("textarea, select, [type=number], [type=text]")) return key !== "Escape";
   if (target.matches("[type=range], [type=radio]")) return /^(Arrow|Home|End|Page)/.test(key);
   return target.matches("button, summary, [type=checkbox]") && (key === " " || key === "Enter");
 }

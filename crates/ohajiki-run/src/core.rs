@@ -23,6 +23,7 @@ pub(crate) trait Erased: Send + Sync {
     /// Measures these too, from now or from the end of the warm-up.
     fn measure(&mut self, measures: &[Measure]) -> Result<(), Error>;
     fn collisions(&self) -> Items<'_, ExactCollision>;
+    fn latest_collisions(&self) -> Vec<ExactCollision>;
     fn round(&self, number: &Number) -> Number;
     fn time(&self) -> Number;
     fn dimensions(&self) -> usize;
@@ -119,6 +120,13 @@ impl<T: Scalar, const D: usize> Erased for Core<T, D> {
 
     fn collisions(&self) -> Items<'_, ExactCollision> {
         Box::new(self.recorded.iter().map(ExactCollision::of))
+    }
+
+    fn latest_collisions(&self) -> Vec<ExactCollision> {
+        let counted =
+            self.recorded.iter().filter(|collision| !matches!(collision.other, ohajiki::Other::Pocket(_)));
+        let Some(last) = counted.clone().next_back() else { return Vec::new() };
+        counted.filter(|collision| collision.time == last.time).map(ExactCollision::of).collect()
     }
 
     fn round(&self, number: &Number) -> Number {

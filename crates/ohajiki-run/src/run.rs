@@ -92,6 +92,12 @@ impl Run {
         self.core.collisions()
     }
 
+    /// Those of the [`collisions`](Self::collisions) that share the latest instant. A drop is not counted as one.
+    #[doc(hidden)]
+    pub fn latest_collisions(&self) -> Vec<ExactCollision> {
+        self.core.latest_collisions()
+    }
+
     /// Changes the running scene. An error changes nothing.
     pub fn apply<T: Real + Into<Number>, const D: usize>(
         &mut self,

@@ -54,7 +54,8 @@ impl Error {
     }
 
     /// Names the line that is at fault, counted from 1, unless one is named already.
-    pub(crate) fn at_line(mut self, line: usize) -> Self {
+    #[doc(hidden)]
+    pub fn at_line(mut self, line: usize) -> Self {
         if let Self::Input(input) = &mut self {
             input.line.get_or_insert(line);
         }

@@ -7,6 +7,7 @@ mod balls;
 mod choice;
 mod document;
 mod error;
+mod evaluated;
 mod examples;
 mod expression;
 #[doc(hidden)]
@@ -42,6 +43,7 @@ pub use open::CHECKPOINT_SIGNATURE;
 pub use places::Places;
 pub use read::Reading;
 pub use source::Source;
+pub use tree::spells;
 pub use write::{Defaults, hex, text_of, write};
 
 /// The names of a vector's components.

@@ -75,7 +75,7 @@ pub(crate) struct Entry<'a> {
 }
 
 /// Whether two keys are the same, apart from letter case and British spelling.
-pub(crate) fn spells(a: &str, b: &str) -> bool {
+pub fn spells(a: &str, b: &str) -> bool {
     let either = |[british, american]: [&str; 2]| {
         [a, b].iter().all(|key| key.eq_ignore_ascii_case(british) || key.eq_ignore_ascii_case(american))
     };

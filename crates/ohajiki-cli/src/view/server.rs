@@ -2,9 +2,7 @@
 
 use std::io;
 use std::net::TcpListener;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
 
 use axum::Router;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade, close_code};
@@ -14,52 +12,27 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
-use ohajiki_formats::{EXAMPLES, Source};
-use ohajiki_render::live;
-use serde_json::{Value, json};
+use ohajiki_formats::system_clock;
+use ohajiki_view::{Reply, Session};
 use tokio::sync::Semaphore;
 
-use super::Args;
-use super::request::Reply;
-use super::session::Session;
+use super::watch::Offers;
 
 const MAX_TABS: usize = 16;
-const MAX_MESSAGE_BYTES: usize = 32 << 20;
-const WATCH_INTERVAL: Duration = Duration::from_millis(250);
+const MAX_MESSAGE_BYTES: usize = 128 << 20;
 
 /// The page runs only its own scripts, reaches only this server, and cannot be framed by another site.
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; \
                       img-src data:; connect-src 'self'; frame-ancestors 'none'";
 
-const MODULES: &[(&str, &str)] = &[
-    ("viewer", include_str!("../../web/viewer.js")),
-    ("connection", include_str!("../../web/connection.js")),
-    ("cue", include_str!("../../web/cue.js")),
-    ("editor", include_str!("../../web/editor.js")),
-    ("inspector", include_str!("../../web/inspector.js")),
-    ("physics", include_str!("../../web/physics.js")),
-    ("tools", include_str!("../../web/tools.js")),
-];
-
 struct Shared {
-    args: Arc<Args>,
-    file: Option<PathBuf>,
-    /// The menu of scenes, which each tab is sent first.
-    greeting: Value,
+    offers: Offers,
     tabs: Semaphore,
 }
 
 /// Serves the viewer until the program is ended.
-pub fn serve(listener: TcpListener, args: Args, source: &Source) -> io::Result<()> {
-    let others = EXAMPLES.iter().filter(|example| example.name != source.name());
-    let examples: Vec<_> = others.map(|example| [example.name, example.summary()]).collect();
-    let given = Path::new(source.name()).file_name().unwrap_or_default().to_string_lossy();
-    let shared = Shared {
-        args: Arc::new(args),
-        file: source.path().map(PathBuf::from),
-        greeting: json!({ "given": given, "examples": examples }),
-        tabs: Semaphore::new(MAX_TABS),
-    };
+pub fn serve(listener: TcpListener, offers: Offers) -> io::Result<()> {
+    let shared = Shared { offers, tabs: Semaphore::new(MAX_TABS) };
     let router = Router::new()
         .route("/", get(page))
         .route("/socket", get(upgrade))
@@ -100,15 +73,9 @@ fn is_own(headers: &HeaderMap) -> bool {
 }
 
 async fn page() -> impl IntoResponse {
-    let markup = concat!(
-        "<style>",
-        include_str!("../../web/viewer.css"),
-        "</style>",
-        include_str!("../../web/viewer.html")
-    );
     (
         [(header::CONTENT_SECURITY_POLICY, POLICY), (header::CACHE_CONTROL, "no-store")],
-        Html(live::page(MODULES, markup)),
+        Html(ohajiki_view::page(&[("transport", include_str!("../../web/transport.js"))], "")),
     )
 }
 
@@ -116,11 +83,11 @@ async fn upgrade(State(shared): State<Arc<Shared>>, upgrade: WebSocketUpgrade) -
     upgrade.max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES).on_upgrade(
         async move |mut socket| {
             let reason = match shared.tabs.try_acquire() {
-                Ok(_seat) => converse(&mut socket, &shared)
+                Ok(_seat) => converse(&mut socket, shared.offers.clone())
                     .await
-                    .unwrap_or_else(|error| format!("{error}: reload this page.")),
+                    .unwrap_or_else(|error| format!("The line to the program broke ({error}).")),
                 Err(_) => {
-                    format!("The viewer serves {MAX_TABS} tabs at most: close one, and reload this page.")
+                    format!("The viewer serves {MAX_TABS} tabs at most: close one.")
                 }
             };
             // A close frame holds 123 bytes of text. If it cannot be sent, nobody is there to read it.
@@ -131,44 +98,26 @@ async fn upgrade(State(shared): State<Arc<Shared>>, upgrade: WebSocketUpgrade) -
 }
 
 /// Answers one tab until it closes, and gives the last words. No work is done that it has not asked for.
-async fn converse(socket: &mut WebSocket, shared: &Shared) -> Result<String, axum::Error> {
-    let mut session = Session::new(shared.args.clone());
-    let mut watch = tokio::time::interval(WATCH_INTERVAL);
-    let mut stamp = shared.stamp();
-    socket.send(Message::text(shared.greeting.to_string())).await?;
+async fn converse(socket: &mut WebSocket, mut offers: Offers) -> Result<String, axum::Error> {
+    let mut session = Session::new(system_clock);
+    offers.mark_changed();
     loop {
-        let reply = tokio::select! {
+        let message = tokio::select! {
             message = socket.recv() => match message.transpose()? {
                 Some(Message::Text(request)) => {
                     let work = tokio::task::spawn_blocking(move || (session.answer(&request), session));
                     let reply;
                     (reply, session) = work.await.map_err(axum::Error::new)?;
-                    reply
+                    match reply {
+                        Reply::Frame(packet) => Message::binary(packet),
+                        Reply::Json(text) => Message::text(text),
+                    }
                 }
                 Some(_) => continue,
                 None => return Ok(String::new()),
             },
-            _ = watch.tick() => match shared.stamp() {
-                // Some editors remove a file for a moment as they save it.
-                now if now.is_none() || now == stamp => continue,
-                now => {
-                    stamp = now;
-                    Reply::Json(json!({ "changed": true }))
-                }
-            },
-        };
-        let message = match reply {
-            Reply::Frame(packet) => Message::binary(packet),
-            Reply::Json(value) => Message::text(value.to_string()),
+            Ok(()) = offers.changed() => Message::text(&*offers.borrow_and_update()),
         };
         socket.send(message).await?;
-    }
-}
-
-impl Shared {
-    /// What changes when the scene's file is saved.
-    fn stamp(&self) -> Option<(SystemTime, u64)> {
-        let metadata = self.file.as_ref()?.metadata().ok()?;
-        Some((metadata.modified().ok()?, metadata.len()))
     }
 }

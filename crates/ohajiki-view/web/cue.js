@@ -1,19 +1,21 @@
 // Aiming and playing shots on cloth.
 
 import { add } from "ohajiki/camera.js";
-import { noteOf } from "ohajiki/connection.js";
 import { element, input, on, paint, ring, stroke, trace } from "ohajiki/dom.js";
 import { pixelOf } from "ohajiki/gestures.js";
 import { pathColor, position } from "ohajiki/packet.js";
 import { shown } from "ohajiki/picture.js";
+import { noteOf } from "ohajiki/protocol.js";
 import { rounded } from "ohajiki/ticks.js";
 import { tracePath } from "ohajiki/trails.js";
 
 /**
- * @import { Change, Connection, Shot, Track } from "ohajiki/connection.js"
  * @import { Drag } from "ohajiki/gestures.js"
  * @import { Frame } from "ohajiki/packet.js"
- * @import { Player } from "ohajiki/player.js"
+ * @import { Playback } from "ohajiki/playback.js"
+ * @import { BallChange, Paths } from "ohajiki/protocol.js"
+ * @import { Workspace } from "ohajiki/workspace.js"
+ * @typedef {{speed: number, angle: number, top: number, side: number}} Shot
  */
 
 /** Further than this from the centre, in radii, a real tip slips off. */
@@ -37,33 +39,40 @@ function shot() {
   return { speed, angle, top: top * shrink, side: side * shrink };
 }
 
-/** @type {() => Change} */
-const strike = () => ({ do: "add", table: "shot", values: shot() });
+/** @type {() => BallChange} */
+const strike = () => ({ verb: "shoot", values: shot() });
 
 export class Cue {
   /**
    * Where the balls would go.
-   * @type {Track[]}
+   * @type {Paths | undefined}
    */
-  tracks = [];
+  paths;
   #player;
-  #connection;
+  #playback;
+  #workspace;
+  /** Whether a shot is on its way to the session. */
+  #shooting = false;
 
   /**
-   * @param {Player} player
-   * @param {Connection} connection
+   * @param {Playback} playback
+   * @param {Workspace} workspace
    */
-  constructor(player, connection) {
+  constructor(playback, workspace) {
+    const { player } = playback;
     this.#player = player;
-    this.#connection = connection;
+    this.#playback = playback;
+    this.#workspace = workspace;
+    playback.frameListeners.push(() => {
+      this.paths = undefined;
+      this.predict();
+    });
     on("#cue", "input", () => this.predict());
     on("#shoot", "click", () => this.shoot());
-    on("#rack", "click", () => connection.send({ do: "rack" }));
-    on("#canvas", "dblclick", () => input("[value=move]").checked && this.shoot());
-    element("#cue").addEventListener(
-      "keydown",
-      ({ key, target }) => key === "Enter" && target instanceof HTMLInputElement && this.shoot(),
-    );
+    on("#rack", "click", () => workspace.edit({ do: "rack" }));
+    on("#canvas", "dblclick", () => input("[value=move]").checked && this.aims && this.shoot());
+    // Elsewhere Enter reaches the player's own keys.
+    element("#cue .fields").addEventListener("keydown", ({ key }) => key === "Enter" && this.shoot());
     for (const type of /** @type {const} */ (["pointerdown", "pointermove"])) {
       element("#tip").addEventListener(type, (event) => event.buttons === 1 && this.#setTip(event));
     }
@@ -93,15 +102,38 @@ export class Cue {
     );
   }
 
+  /** Whether a press on the table aims. */
+  get aims() {
+    return this.ready && !input("#arrange").checked;
+  }
+
+  /** Asks for the paths, and for more of them until they are whole. */
   predict() {
-    if (this.ready && shown("paths")) this.#connection.send({ do: "predict", change: strike() });
-    else this.tracks = [];
+    const isWanted = () => this.ready && shown("paths");
+    if (!isWanted()) {
+      this.paths = undefined;
+      return;
+    }
+    this.#playback.ask({
+      kind: "look",
+      series: this,
+      request: () => (isWanted() ? { do: "predict", shot: strike() } : undefined),
+      done: ({ paths }) => {
+        this.paths = isWanted() ? paths : undefined;
+        if (paths && !paths.finished) this.predict();
+      },
+    });
   }
 
   shoot() {
-    if (!this.ready) return;
-    this.#connection.send({ do: "edit", change: strike() });
-    this.#player.playing = true;
+    if (!this.ready || (this.#shooting && this.#playback.changing)) return;
+    this.#shooting = true;
+    /** @type {(made: boolean) => void} */
+    const done = (made) => {
+      this.#shooting = false;
+      this.#player.playing = made;
+    };
+    this.#workspace.edit({ do: "ball", ...strike() }, { done });
   }
 
   /**
@@ -148,7 +180,7 @@ export class Cue {
     const score = potted.length
       ? `Potted ${potted.length} of ${others.length}${numbers && `: ${numbers}`}. `
       : "";
-    let advice = "Drag on the table to aim.";
+    let advice = input("#arrange").checked ? "Drag any ball." : "Drag on the table to aim.";
     if (cueBall?.pocketed) advice = "Drag the cue ball out of the pocket.";
     if (potted.length && potted.length === others.length) advice = "The table is clear!";
     if (element("#score").textContent !== score + advice) element("#score").textContent = score + advice;
@@ -157,12 +189,14 @@ export class Cue {
   /** @type {(context: CanvasRenderingContext2D, frame: Frame) => void} */
   #drawPaths(context, frame) {
     const { camera } = this.#player;
-    for (const { ball, points, hit } of this.tracks.toReversed()) {
+    const { tracks = [], rest } = this.paths ?? {};
+    for (const { ball, points, hit } of tracks.toReversed()) {
       const look = frame.looks[ball];
       if (!look) continue;
       tracePath(context, camera, frame.stage, points);
       stroke(context, pathColor(frame.stage, look, 0.85), 1.5);
-      ring(context, camera.project(points[points.length - 1]), look.radius * camera.scale);
+      // A path that is not yet whole ends in no resting place.
+      if (rest) ring(context, camera.project(points[points.length - 1]), look.radius * camera.scale);
       paint(context, pathColor(frame.stage, look, 0.4));
       if (ball === 0 && hit) ring(context, camera.project(hit), look.radius * camera.scale);
       stroke(context, "#ffffff", 1.25);

@@ -1,9 +1,9 @@
 //! A run as frames.
 
 use ohajiki::Scene;
-use ohajiki_formats::{Error, Method, Number, Run, system_clock};
 use ohajiki_render::{Frame, View};
-use ohajiki_run::Tour;
+use ohajiki_run::{Clock, Run, Tour};
+use ohajiki_scene::{Error, Method, Number};
 
 /// What `run` looks like now, which is `time` on the film's clock.
 pub fn frame(run: &Run, time: f64) -> Frame {
@@ -24,8 +24,13 @@ fn titled<const D: usize>(run: &Run) -> Scene<f64, D> {
 }
 
 /// A view that keeps the balls in sight up to `until`, or as far as `go_on` lets it look ahead.
-pub fn survey(run: &Run, until: Number, mut go_on: impl FnMut(&Run) -> bool) -> Result<View, Error> {
-    let mut tour = Tour::in_steps(run.clone(), 200, until, system_clock)?;
+pub fn survey(
+    run: &Run,
+    until: Number,
+    clock: Clock,
+    mut go_on: impl FnMut(&Run) -> bool,
+) -> Result<View, Error> {
+    let mut tour = Tour::in_steps(run.clone(), 200, until, clock)?;
     // If the run fails, that is for whoever makes it in earnest to report.
     let later =
         std::iter::from_fn(|| tour.advance(&mut go_on).is_ok_and(|more| more).then(|| frame(&tour.run, 0.0)));

@@ -1,0 +1,70 @@
+//! The scene that the command line names, as a document that follows its files.
+
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+use std::{fs, thread};
+
+use ohajiki_formats::{Error, Source};
+use ohajiki_view::Document;
+use serde_json::json;
+use tokio::sync::watch;
+
+const INTERVAL: Duration = Duration::from_millis(250);
+/// A larger particle file is not handed to the page: only the balls that were read from it are.
+const MAX_IMPORT_BYTES: u64 = 8 << 20;
+
+/// The message that offers the scene to a page (web/transport.js).
+pub type Offers = watch::Receiver<String>;
+
+/// Reads the scene, which must be sound, and reads it again whenever its file or its import is saved.
+pub fn watch(read: impl Fn() -> Result<Source, Error> + Send + 'static) -> Result<Offers, Error> {
+    let source = read()?;
+    let mut files = source.files()?;
+    let mut seen = stamps(&files);
+    let (sender, offers) = watch::channel(offer(Ok(document(&source, ohajiki_view::check)?)));
+    thread::spawn(move || {
+        while !sender.is_closed() {
+            thread::sleep(INTERVAL);
+            let now = stamps(&files);
+            // Some editors remove a file for a moment as they save it.
+            if now == seen || now[0].is_none() {
+                continue;
+            }
+            seen = now;
+            let source = read();
+            files = source.as_ref().ok().and_then(|source| source.files().ok()).unwrap_or(files);
+            // The page shows a fault at its line, so it is given the text all the same.
+            sender.send_replace(offer(source.and_then(|source| document(&source, |_| Ok(())))));
+        }
+    });
+    Ok(offers)
+}
+
+fn offer(document: Result<Document, Error>) -> String {
+    let offer = match document {
+        Ok(document) => json!({ "document": document }),
+        Err(error) => json!({ "error": error.to_string() }),
+    };
+    json!({ "offer": offer }).to_string()
+}
+
+/// `check` is for a scene that need not be started to make its document.
+fn document(source: &Source, check: fn(&Source) -> Result<(), Error>) -> Result<Document, Error> {
+    let imported = source.files().unwrap_or_default().into_iter().nth(usize::from(source.path().is_some()));
+    let Some(imported) = imported else { return check(source).and_then(|()| Document::new(source, None)) };
+    // A pipe can be read only once.
+    let is_small = imported.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_IMPORT_BYTES);
+    match is_small.then(|| fs::read(imported)) {
+        Some(Ok(contents)) => check(source).and_then(|()| Document::new(source, Some(&contents))),
+        _ => Document::written_out(source),
+    }
+}
+
+/// For each of `files`, what changes when it is saved.
+fn stamps(files: &[PathBuf]) -> Vec<Option<(SystemTime, u64)>> {
+    let stamp = |file: &PathBuf| {
+        let metadata = file.metadata().ok().filter(fs::Metadata::is_file)?;
+        Some((metadata.modified().ok()?, metadata.len()))
+    };
+    files.iter().map(stamp).collect()
+}

@@ -1,0 +1,186 @@
+//! What each of the page's tools does to the document.
+//!
+//! What the scene is (its shapes, its settings, a ball's mass and radius) changes in the text, for the whole run.
+//! What happens to a ball happens at the time shown: at the start in the text, and later as an action.
+
+use ohajiki_render::live;
+use ohajiki_run::Run;
+use ohajiki_scene::{Error, hex};
+use serde::Deserialize;
+
+use crate::action::{Action, BallChange, Verb, renumber};
+use crate::document::Document;
+use crate::frames::frame;
+use crate::limits;
+use crate::moment::Moment;
+use crate::outline::SHAPES;
+use crate::script::Script;
+use crate::text::SceneText;
+use crate::values::{Values, to_toml};
+
+/// The keys of a ball that hold for the whole run.
+const LASTING: [&str; 2] = ["mass", "radius"];
+/// With more balls than this, no one of them has a colour of its own to keep.
+const FEW_BALLS: usize = 30;
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "kebab-case")]
+pub enum Change {
+    /// Sets values by their paths from the top of the scene, such as `gravity.y` or `parameters.angle`.
+    Set {
+        values: Values,
+    },
+    Ball(BallChange),
+    AddShape {
+        table: String,
+        values: Values,
+    },
+    SetShape {
+        table: String,
+        number: usize,
+        values: Values,
+    },
+    RemoveShape {
+        table: String,
+        number: usize,
+    },
+    /// Takes away the action with this place in the list.
+    RemoveAction {
+        number: usize,
+    },
+    /// Takes away every shot and action.
+    Rack,
+}
+
+/// A document that is being changed, at the moment `now` of its run.
+pub struct Edit<'a> {
+    pub document: &'a Document,
+    pub script: Script,
+    pub start: &'a Moment,
+    pub now: &'a Moment,
+    /// What the user should be told of the change.
+    pub message: Option<String>,
+}
+
+impl Edit<'_> {
+    pub fn make(&mut self, change: &Change) -> Result<(), Error> {
+        match change {
+            Change::Set { values } => self
+                .in_text(|text| values.iter().try_for_each(|(path, value)| text.put(path, to_toml(value)))),
+            Change::Ball(change) => self.change_ball(change),
+            Change::AddShape { table, values } => self.in_text(|text| text.add(shape(table)?, values)),
+            Change::SetShape { table, number, values } => {
+                self.in_text(|text| text.set(shape(table)?, *number, values))
+            }
+            Change::RemoveShape { table, number } => self.in_text(|text| text.remove(shape(table)?, *number)),
+            Change::RemoveAction { number } => {
+                if *number < self.script.actions.len() {
+                    self.script.actions.remove(*number);
+                }
+                Ok(())
+            }
+            Change::Rack => {
+                self.script.actions.clear();
+                self.in_text(|text| {
+                    (0..text.count("shot")?).rev().try_for_each(|shot| text.remove("shot", shot))
+                })
+            }
+        }
+    }
+
+    fn text(&self) -> Result<SceneText, Error> {
+        SceneText::parse(&self.script.scene, self.start.run.dimensions())
+    }
+
+    fn in_text(&mut self, change: impl FnOnce(&mut SceneText) -> Result<(), Error>) -> Result<(), Error> {
+        let mut text = self.text()?;
+        change(&mut text)?;
+        self.script.scene = text.to_string();
+        Ok(())
+    }
+
+    fn change_ball(&mut self, change: &BallChange) -> Result<(), Error> {
+        let (now, verb) = (self.now, change.verb);
+        let after = now.after(change)?;
+        check_place(&after.run, change)?;
+
+        let mut text = self.text()?;
+        if verb != Verb::Shoot {
+            text.list_racked_balls()?;
+        }
+        let (listed, first_number) = (text.count("ball")?, now.first_number(change.ball));
+        let is_lasting = verb == Verb::Set && change.values.keys().all(|key| LASTING.contains(&key.as_str()));
+        // The balls of a gas or of an imported file have no table to change.
+        let has_table = matches!(verb, Verb::Add | Verb::Shoot) || first_number < listed;
+        let is_for_text = has_table && (is_lasting || now.time == 0.0);
+
+        let mut later =
+            self.script.actions.split_off(if is_for_text && verb != Verb::Shoot { 0 } else { now.done });
+        if verb == Verb::Shoot && !std::mem::take(&mut later).is_empty() {
+            self.message =
+                Some("This shot takes the place of those that followed. Undo brings them back.".into());
+        }
+        if is_for_text {
+            let change =
+                BallChange { ball: if verb == Verb::Add { listed } else { first_number }, ..change.clone() };
+            renumber(&mut later, verb, change.ball);
+            change.apply(&mut text)?;
+            self.keep_colors(&mut text, &change)?;
+            self.script.scene = text.to_string();
+        } else {
+            renumber(&mut later, verb, if verb == Verb::Add { now.run.ball_count() } else { change.ball });
+            self.script.actions.push(Action { time: now.time, change: change.clone() });
+            self.message = self.message.take().or(after.run.warning().map(String::from));
+        }
+        self.script.actions.append(&mut later);
+        Ok(())
+    }
+
+    /// A ball that names no colour gets one by its number or its kind. Writes down each that `change` would alter.
+    fn keep_colors(&self, text: &mut SceneText, change: &BallChange) -> Result<(), Error> {
+        if self.start.run.ball_count() > FEW_BALLS {
+            return Ok(());
+        }
+        let changed = limits::start(&self.document.with_text(text.to_string()).source()?)?;
+        let (mut old, new) = (live::colors(&self.start.frame()), live::colors(&frame(&changed, 0.0)));
+        match change.verb {
+            Verb::Add => old.insert(change.ball, new[change.ball]),
+            Verb::Remove => drop(old.remove(change.ball)),
+            // An infinite mass has a colour that says so.
+            Verb::Set
+                if changed.balls::<3>().chain(self.start.run.balls()).any(|ball| ball.mass.is_infinite()) =>
+            {
+                old[change.ball] = new[change.ball];
+            }
+            Verb::Set | Verb::Shoot => {}
+        }
+        for ball in (0..text.count("ball")?.min(old.len())).filter(|&ball| old[ball] != new[ball]) {
+            text.put(&format!("ball.{ball}.color"), hex(ohajiki::Color(old[ball])).into())?;
+        }
+        Ok(())
+    }
+}
+
+fn shape(table: &str) -> Result<&str, Error> {
+    SHAPES
+        .contains(&table)
+        .then_some(table)
+        .ok_or_else(|| Error::input(format!("there is no shape `{table}`")))
+}
+
+/// On a billiard table, a ball that `change` has placed in `run` must lie on the cloth and clear of the others.
+fn check_place(run: &Run, change: &BallChange) -> Result<(), Error> {
+    let is_placed = change.values.keys().any(|key| key.starts_with("position"));
+    let Some([low, high]) = is_placed.then(|| live::bed(&frame(run, 0.0))).flatten() else { return Ok(()) };
+    let mut others: Vec<_> = run.balls::<2>().collect();
+    let ball = others.remove(if change.verb == Verb::Add { others.len() - 1 } else { change.ball });
+    if (0..2).any(|k| !(low[k] + ball.radius..=high[k] - ball.radius).contains(&ball.position[k])) {
+        return Err(Error::input("the ball must lie on the cloth, between the cushions"));
+    }
+    let overlaps =
+        |other: &ohajiki::Ball| (other.position - ball.position).length() < other.radius + ball.radius;
+    if others.iter().any(|other| !other.pocketed && overlaps(other)) {
+        return Err(Error::input("another ball is in the way"));
+    }
+    Ok(())
+}

@@ -1,0 +1,65 @@
+//! The examples by subject, each with what to look for.
+
+use ohajiki_scene::{EXAMPLES, Example};
+use serde_json::{Value, json};
+
+use crate::document::Document;
+
+#[rustfmt::skip]
+const SUBJECTS: &[(&str, &[(&str, &str)])] = &[
+    ("Momentum and energy", &[
+        ("cradle", "Three balls come in. Count how many go on, then lower the restitution."),
+        ("oblique", "Equal balls part at a right angle. Make one heavier, and they leave the guides."),
+        ("table", "Step from collision to collision. Which of them change the total momentum?"),
+        ("rack", "Fifteen touching balls are struck head on. The two halves stay mirror images."),
+        ("galperin", "Watch the count of collisions: it spells the digits of π. Slide for more digits."),
+    ]),
+    ("Gases and heat", &[
+        ("gas", "The bars of the speeds keep to Maxwell and Boltzmann's curve, though every disk's speed changes."),
+        ("gas-3d", "Drag to turn the cube. Compare the curve of speeds with that of the flat gas."),
+        ("brownian", "Turn on Trails. The heavy grain wanders, pushed only by the small disks."),
+        ("cooling", "Each collision loses energy. Watch the energy fall, and clumps form by themselves."),
+    ]),
+    ("Gravity and grains", &[
+        ("bounce", "Kinetic and potential energy trade places, and their total drops at each bounce."),
+        ("pile", "Grains fall and settle. See where their energy ends up."),
+        ("galton", "Each ball takes its own way through the pegs, yet the heap is a bell curve."),
+    ]),
+    ("Chaos", &[
+        ("sinai", "Three points start a millionth apart. Count the bounces until you can tell them apart."),
+        ("stadium", "Two points soon part. Slide the straight sides short, and they stay together longer."),
+        ("table-unequal", "Choose the arithmetic decimal:6, and watch the balls drift from the true run."),
+    ]),
+    ("Billiards", &[
+        ("break", "When the balls have stopped, aim and play the next shot yourself."),
+        ("draw-shot", "The cue ball stops dead, and then its backspin pulls it back."),
+        ("swerve", "Spin bends the path while the ball slides. Once it rolls, it goes straight."),
+        ("three-cushion", "Side spin changes the angle at which the ball leaves each cushion."),
+    ]),
+];
+
+/// The example whose point is its count of collisions, which the page then shows large.
+const COUNTING: &str = "galperin";
+
+/// Every example. One that has no subject yet comes last, with its own first line.
+pub fn gallery() -> Value {
+    let entry = |example: &Example, subject: &str, hint: &str| {
+        let title = example.text.lines().find_map(|line| line.strip_prefix("title = "));
+        json!({
+            "subject": subject,
+            "title": title.map_or(example.name, |title| title.trim_matches('"')),
+            "hint": hint,
+            "counts": example.name == COUNTING,
+            "document": Document::of_text(example.name, example.text),
+        })
+    };
+    let listed = || {
+        SUBJECTS
+            .iter()
+            .flat_map(|(subject, hints)| hints.iter().map(move |(name, hint)| (subject, name, hint)))
+    };
+    let sorted =
+        listed().filter_map(|(subject, name, hint)| Some(entry(&Example::named(name).ok()?, subject, hint)));
+    let others = EXAMPLES.iter().filter(|example| listed().all(|(_, name, _)| *name != example.name));
+    sorted.chain(others.map(|example| entry(example, "More", example.summary()))).collect()
+}

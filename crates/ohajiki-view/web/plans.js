@@ -1,0 +1,165 @@
+// What each kind of drag would do if the pointer were let go at a pixel, and a sketch of it.
+
+import { add, distance } from "ohajiki/camera.js";
+import { input, paint, ring, trace } from "ohajiki/dom.js";
+import { colorOf, sizeOf, velocity } from "ohajiki/packet.js";
+import { gridStep, shown, traceArrow } from "ohajiki/picture.js";
+import { anchorOf, bearing, changesTo, inSpace, movedTo, outlineOf, valuesOf } from "ohajiki/shapes.js";
+import { rounded } from "ohajiki/ticks.js";
+
+/**
+ * @import { Sprite } from "ohajiki/balls.js"
+ * @import { Camera } from "ohajiki/camera.js"
+ * @import { Frame } from "ohajiki/packet.js"
+ * @import { Player } from "ohajiki/player.js"
+ * @import { Change, Shape, ShapeValues, Values } from "ohajiki/protocol.js"
+ * @import { Handle } from "ohajiki/shapes.js"
+ *
+ * @typedef {(context: CanvasRenderingContext2D) => void} Sketch Adds lines to the current path.
+ * @typedef {(pixel: number[]) => {change: Change, sketch: Sketch}} Plan
+ */
+
+/** How near a point must be to a line of the grid, in pixels. */
+export const MAGNET = 4;
+
+/**
+ * `value` on a multiple of `step` if it is near one, and otherwise with no more digits than a `pixel` is worth.
+ * @type {(value: number, pixel: number, step: number) => number}
+ */
+function snap(value, pixel, step) {
+  const near = Math.abs(value - step * Math.round(value / step)) < MAGNET * pixel;
+  const unit = near ? step : 10 ** Math.floor(Math.log10(pixel));
+  return rounded(unit * Math.round(value / unit), 14);
+}
+
+/**
+ * The tidy point at a pixel, with as many components as the scene has.
+ * @type {(camera: Camera, frame: Frame, pixel: number[]) => number[]}
+ */
+function pointAt(camera, { stage }, pixel) {
+  const step = stage.inks.grid && shown("grid") ? gridStep(camera) / 2 : Infinity;
+  return camera
+    .pointAt(pixel)
+    .slice(0, stage.dimensions)
+    .map((x) => snap(x, 1 / camera.scale, step));
+}
+
+/**
+ * Where something at the pixel `place` goes, when a drag that began at `start` is at `pixel`.
+ * @type {(place: number[], start: number[], pixel: number[]) => number[]}
+ */
+const carried = ([x, y, depth], start, pixel) => [x + pixel[0] - start[0], y + pixel[1] - start[1], depth];
+
+/** @type {(values: ShapeValues, camera: Camera) => Sketch} */
+export const sketchOf = (values, camera) => (context) => {
+  for (const line of outlineOf(values, camera)) trace(context, line);
+};
+
+/**
+ * On a table, the ball stays on the `bed` between the cushions.
+ * @type {(player: Player, frame: Frame, sprite: Sprite, start: number[], bed?: number[][] | null) => Plan}
+ */
+export function moveBall({ camera }, frame, { ball, look, x, y, depth, radius }, start, bed) {
+  const margin = 1.001 * look.radius;
+  /** @type {(part: number, k: number) => number} */
+  const within = (part, k) =>
+    bed ? rounded(Math.max(bed[0][k] + margin, Math.min(bed[1][k] - margin, part)), 7) : part;
+  return (pixel) => {
+    const position = pointAt(camera, frame, carried([x, y, depth], start, pixel)).map(within);
+    return {
+      change: {
+        do: "ball",
+        verb: "set",
+        ball,
+        values: { position, ...(look.pocketed && { pocketed: false }) },
+      },
+      sketch: (context) => {
+        ring(context, camera.project(inSpace(position)), radius);
+        paint(context, colorOf(look, 0.7));
+        ring(context, camera.project(inSpace(position)), radius);
+      },
+    };
+  };
+}
+
+/** @type {(player: Player, frame: Frame, sprite: Sprite) => Plan} */
+export function flickBall({ camera, arrowTime }, frame, { ball, x, y, depth }) {
+  const center = camera.pointAt([x, y, depth]);
+  const pixelWorth = 1 / (camera.scale * arrowTime);
+  // In 3D the part along the line of sight stays as it is.
+  const tipDepth = camera.project(add(center, velocity(frame, ball), arrowTime))[2];
+  return (pixel) => {
+    const arrow = add(camera.pointAt([...pixel, tipDepth]), center, -1);
+    const parts = arrow.map((part) =>
+      snap(part / arrowTime, pixelWorth, 10 ** Math.ceil(Math.log10(25 * pixelWorth))),
+    );
+    return {
+      change: { do: "ball", verb: "set", ball, values: { velocity: parts.slice(0, frame.stage.dimensions) } },
+      sketch: (context) => traceArrow(context, [x, y], camera.project(add(center, parts, arrowTime))),
+    };
+  };
+}
+
+/**
+ * Drags one of a shape's handles, or else the whole shape.
+ * @type {(player: Player, frame: Frame, shape: Shape, start: number[], handle?: Handle) => Plan}
+ */
+export function dragShape({ camera }, frame, shape, start, handle) {
+  const values = valuesOf(shape);
+  const place = camera.project(inSpace(handle?.point ?? anchorOf(values)));
+  return (pixel) => {
+    const point = pointAt(camera, frame, carried(place, start, pixel));
+    const next = handle ? handle.drag(point) : movedTo(values, point);
+    return {
+      change: { do: "set-shape", table: shape.table, number: shape.number, values: changesTo(shape, next) },
+      sketch: sketchOf({ ...values, ...next }, camera),
+    };
+  };
+}
+
+/**
+ * Adds a ball like the chosen one, or else like the last.
+ * @type {(player: Player, frame: Frame) => Plan}
+ */
+export function addBall({ camera, chosen }, frame) {
+  const like = frame.looks[chosen ?? -1] ?? frame.looks.at(-1);
+  const [radius, mass] = [like?.radius ?? 0.5, like?.mass ?? 1];
+  return (pixel) => {
+    const position = pointAt(camera, frame, pixel);
+    return {
+      change: { do: "ball", verb: "add", values: { position, radius, mass } },
+      sketch: (context) => ring(context, camera.project(inSpace(position)), radius * camera.scale),
+    };
+  };
+}
+
+/**
+ * Adds a segment, peg, container or arc. A click makes one of a usual size: a level segment, or an arc like a bowl.
+ * @type {(player: Player, frame: Frame, kind: string, start: number[]) => Plan}
+ */
+export function addShape({ camera }, frame, kind, start) {
+  const from = pointAt(camera, frame, start);
+  const usual = rounded(
+    sizeOf(frame.stage.view) * (kind === "peg" ? 0.02 : kind === "container" ? 0.75 : 0.15),
+    1,
+  );
+  const usualEnd = add(from, kind === "arc" ? [0, -usual, 0] : [usual, 0, 0]).map((part) =>
+    rounded(part, 12),
+  );
+  return (pixel) => {
+    const to = distance(pixel, start) < MAGNET ? usualEnd : pointAt(camera, frame, pixel);
+    const circle = { center: from, radius: rounded(distance(from, to), 4) };
+    const sweep = Math.max(1, Math.min(359, input("#sweep").valueAsNumber || 180));
+    /** @type {Record<string, ShapeValues & Values>} */
+    const kinds = {
+      segment: { from, to },
+      peg: circle,
+      container: { ...circle, inside: true },
+      arc: { ...circle, arc: [bearing(from, to) - sweep / 2, bearing(from, to) + sweep / 2] },
+    };
+    return {
+      change: { do: "add-shape", table: kind === "segment" ? kind : "circle", values: kinds[kind] },
+      sketch: sketchOf(kinds[kind], camera),
+    };
+  };
+}
