@@ -97,6 +97,8 @@ class Simulation(Commands):
         self._refuse_auto()
         self._run.apply(order)
         self._origin = None
+        if self._run.warning:
+            warnings.warn(self._run.warning, stacklevel=4)
 
     def run(
         self, until: Value | None = None, *, progress: Progress = None, **options: Unpack[Options]

@@ -1,5 +1,6 @@
 """What can be read off a simulation."""
 
+import warnings
 from decimal import Decimal
 from typing import Any
 
@@ -93,7 +94,10 @@ class State:
 
     def report(self, *, balls: bool = True) -> dict[str, Any]:
         """Give what ``ohajiki run --json`` prints, with or without the list of ``balls``."""
-        report: dict[str, Any] = _text.report(self._run.report(balls), self._is_exact)
+        text, cautions = self._run.report(balls)
+        for caution in cautions:
+            warnings.warn(caution, stacklevel=2)
+        report: dict[str, Any] = _text.report(text, self._is_exact)
         return report
 
     def scene(self) -> Scene:

@@ -221,3 +221,26 @@ def test_a_ball_that_only_spins_rolls_off_at_two_sevenths_of_its_surfaces_speed(
     simulation = Simulation(Scene([[0, 0]], radii=0.5, cloth={"rolling": 0}))
     simulation.set_spin(0, [0, 7, 0])
     assert simulation.run(5).velocities[0] == pytest.approx([1, 0])
+
+
+def test_a_ball_that_is_put_off_the_table_is_warned_of_once():
+    simulation = Simulation("break")
+    with pytest.warns(UserWarning, match="ball 0 .* is off the table") as caught:
+        simulation.move_ball("cue", [5, 5])
+        simulation.set_velocity("cue", [0, 0])
+        simulation.move_ball("cue", [0.5, 0.5])
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_the_pressure_is_that_of_the_room_since_it_last_changed():
+    text = "box = {min = [0, 0], max = [10, 10]}\nball = [{position = [5, 2], velocity = [0, 1]}]"
+    simulation = Simulation(Scene.from_text(text)).run(18)
+    simulation.add_wall([0, -1], [0, 4])
+    report = simulation.run(48).report()
+    # It now crosses in 3 units of time, and gives an impulse of 2 to a boundary of 28.
+    assert (report["volume"], report["pressure"]) == pytest.approx((40, 2 / 3 / 28))
+
+
+def test_a_number_that_is_left_out_is_warned_of():
+    with pytest.warns(UserWarning, match="too short"):
+        assert "diffusion" not in Simulation("gas").run(1, measure="diffusion").report()

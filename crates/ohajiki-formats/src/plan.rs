@@ -117,6 +117,7 @@ impl Plan {
         if run.method() != Method::Event && self.max_collisions.is_none() && steps > MAX_STEPS {
             return Err(Error::input("that is more than 1e12 steps: shorten --until, or lengthen --dt"));
         }
+        run.check_end(&until, self.max_collisions.is_some())?;
         Ok(until)
     }
 

@@ -102,10 +102,12 @@ impl Run {
         self.0.balls::<2>().map(|ball| ball.name.as_deref().map(String::from)).collect()
     }
 
-    fn report(&self, py: Python, balls: bool) -> PyResult<String> {
+    /// The report as JSON, and its warnings.
+    fn report(&self, py: Python, balls: bool) -> PyResult<(String, Vec<String>)> {
         py.detach(|| {
             let report = self.0.report();
-            if balls { json(&with_balls(&report, &self.0)) } else { json(&report) }
+            let text = if balls { json(&with_balls(&report, &self.0)) } else { json(&report) };
+            text.map(|text| (text, report.measured.warnings().collect()))
         })
         .map_err(raise)
     }

@@ -8,7 +8,7 @@ use ohajiki::{
 };
 use ohajiki_scene::{Defaults, Error, Method, Number, Scalar};
 
-use crate::engine::{Averaging, Core, Engine, Items, either};
+use crate::engine::{Averaging, Core, Engine, Items, either, off_table_warning};
 use crate::measured::Measured;
 use crate::records::{ExactBall, ExactCollision, components};
 use crate::report::Report;
@@ -19,6 +19,7 @@ pub(crate) trait Erased: Send + Sync {
     fn boxed(&self) -> Box<dyn Erased>;
     fn advance(&mut self, until: &Number, budget: Budget) -> Result<Stop, ohajiki::Error>;
     fn apply(&mut self, command: Command<Decimal, 3>) -> Result<(), Error>;
+    fn check_end(&self, until: &Number, may_stop_sooner: bool) -> Result<(), Error>;
     fn average_from(&mut self, time: &Number) -> Result<(), Error>;
     /// Measures these too, from now or from the end of the warm-up.
     fn measure(&mut self, measures: &[Measure]) -> Result<(), Error>;
@@ -83,11 +84,22 @@ impl<T: Scalar, const D: usize> Erased for Core<T, D> {
         };
         let moves_walls = matches!(command, Command::AddWall(_) | Command::RemoveWall(_));
         let room = moves_walls.then(|| Room::of(simulation.setting()));
+        let placed = match command {
+            Command::Move { ball, .. } => Some(ball),
+            Command::AddBall(_) => Some(simulation.ball_count()),
+            _ => None,
+        };
         simulation.apply(command)?;
+        let off_table = placed.filter(|ball| simulation.off_table().contains(ball));
+        self.warning = off_table_warning(simulation, off_table.as_slice());
         if room.is_some_and(|room| room != Room::of(simulation.setting())) {
             self.restart_pressure()?;
         }
         Ok(())
+    }
+
+    fn check_end(&self, until: &Number, may_stop_sooner: bool) -> Result<(), Error> {
+        Ok(either!(&self.engine, engine => engine.check_crossings(&self.own(until), may_stop_sooner))?)
     }
 
     fn average_from(&mut self, time: &Number) -> Result<(), Error> {
@@ -142,7 +154,7 @@ impl<T: Scalar, const D: usize> Erased for Core<T, D> {
     }
 
     fn warning(&self) -> Option<&str> {
-        either!(&self.engine, engine => engine.overlap()).map(|overlap| &*overlap.message)
+        self.warning.as_deref()
     }
 
     fn collision_count(&self) -> u64 {
@@ -221,7 +233,8 @@ impl<T: Scalar, const D: usize> Erased for Core<T, D> {
     }
 
     fn write_scene(&self, out: &mut dyn Write, defaults: &Defaults) -> io::Result<()> {
-        ohajiki_scene::write(out, self.engine.setting(), defaults, self.engine.balls())
+        let setting = either!(&self.engine, engine => engine.setting_to_save());
+        ohajiki_scene::write(out, &setting, defaults, self.engine.balls())
     }
 
     fn stored(&self, defaults: &Defaults) -> Stored<'_> {

@@ -89,6 +89,8 @@ pub(crate) struct Core<T: Scalar, const D: usize> {
     pub measures: Vec<Measure>,
     pub measurements: Measurements,
     pub recorded: Vec<Collision<T, D>>,
+    /// What the user should be told of the start, or of the latest command.
+    pub warning: Option<String>,
 }
 
 impl<T: Scalar, const D: usize> Core<T, D> {
@@ -96,8 +98,23 @@ impl<T: Scalar, const D: usize> Core<T, D> {
         let averaging = Averaging::Since(engine.totals());
         let measurements =
             either!(&engine, engine => Measurements::start(&**engine, &[])).unwrap_or_default();
+        let overlap = either!(&engine, engine => engine.overlap()).map(|overlap| overlap.message.clone());
+        let off_table = match &engine {
+            Engine::Events(simulation) => off_table_warning(simulation, &simulation.off_table()),
+            Engine::Steps(_) => None,
+        };
+        let warning =
+            overlap.into_iter().chain(off_table).reduce(|first, second| format!("{first}\n{second}"));
         let room_since = Totals::default();
-        Self { averaging, room_since, measures: Vec::new(), measurements, engine, recorded: Vec::new() }
+        Self {
+            averaging,
+            room_since,
+            measures: Vec::new(),
+            measurements,
+            engine,
+            recorded: Vec::new(),
+            warning,
+        }
     }
 
     /// Starts the pressure's mean and its block averages again.
@@ -135,6 +152,17 @@ impl<T: Scalar, const D: usize> Core<T, D> {
         either!(&self.engine, engine => self.measurements.observe(&**engine));
         Ok(())
     }
+}
+
+/// The warning for `balls` that are off the table, if there are any.
+pub(crate) fn off_table_warning<T: Scalar, const D: usize>(
+    simulation: &Simulation<T, D>,
+    balls: &[usize],
+) -> Option<String> {
+    let (&first, others) = balls.split_first()?;
+    let name = simulation.ball(first)?.name.map(|name| format!(" ({name:?})")).unwrap_or_default();
+    let who = if others.is_empty() { "is".into() } else { format!("and {} more are", others.len()) };
+    Some(format!("ball {first}{name} {who} off the table: give a position between the cushions"))
 }
 
 pub(crate) type Items<'a, T> = Box<dyn ExactSizeIterator<Item = T> + 'a>;

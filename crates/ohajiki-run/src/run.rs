@@ -142,7 +142,7 @@ impl Run {
         self.core.dimensions()
     }
 
-    /// What the user should be told of overlaps at the start.
+    /// What the user should be told of the start, or of the latest command: overlaps, and balls off the table.
     pub fn warning(&self) -> Option<&str> {
         self.core.warning()
     }
@@ -228,6 +228,11 @@ impl Run {
     /// The widths of the box, with every digit.
     pub fn widths(&self) -> Option<Vec<Number>> {
         self.core.widths()
+    }
+
+    /// Refuses a run to time `until` that could never get there, unless it `may_stop_sooner` at a count of collisions.
+    pub fn check_end(&self, until: &Number, may_stop_sooner: bool) -> Result<(), Error> {
+        self.core.check_end(until, may_stop_sooner)
     }
 
     /// Starts the averages at `time`, which is now or later.

@@ -25,10 +25,11 @@ pub(crate) fn read_single<T: Real, const D: usize>(
         }
     }
     if let Some(node) = root.get("thermostat") {
-        let table = numbers.table(node, "[thermostat]", &["temperature", "rate", "seed"])?;
+        let table = numbers.table(node, "[thermostat]", &["temperature", "rate", "seed", "kicks"])?;
         let number = |key| Ok::<_, Error>(table.number(key)?.unwrap_or(T::int(1)));
         let seed = table.whole("seed")?.unwrap_or(0);
-        scene.thermostat = Some(Thermostat::new(number("temperature")?, number("rate")?, seed));
+        let bath = scene.thermostat.insert(Thermostat::new(number("temperature")?, number("rate")?, seed));
+        table.update(&mut bath.kicks, "kicks", Table::whole)?;
     }
     if let Some(node) = root.get("cloth") {
         let table = numbers.table(node, "[cloth]", &["sliding", "rolling", "spin_decay", "g"])?;

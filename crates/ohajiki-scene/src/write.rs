@@ -85,6 +85,7 @@ impl<T: Scalar, const D: usize> Display for Setting<'_, T, D> {
             "least_rebound",
             scene.least_rebound.erased(),
         )?;
+        keys.unless(scene.allowed_overlap.is_zero(), "allowed_overlap", scene.allowed_overlap.erased())?;
         if let Some(bounds) = &scene.bounds {
             keys.table("[box]")?.vector("min", &bounds.min)?;
             keys.vector("max", &bounds.max)?;
@@ -95,6 +96,7 @@ impl<T: Scalar, const D: usize> Display for Setting<'_, T, D> {
             keys.table("[thermostat]")?
                 .numbers([("temperature", &bath.temperature), ("rate", &bath.rate)])?;
             keys.put("seed", bath.seed)?;
+            keys.unless(bath.kicks == 0, "kicks", bath.kicks)?;
         }
         if let Some(cloth) = &scene.cloth {
             keys.table("[cloth]")?.numbers([("sliding", &cloth.sliding), ("rolling", &cloth.rolling)])?;

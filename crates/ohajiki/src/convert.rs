@@ -39,10 +39,12 @@ impl<T, const D: usize> Scene<T, D> {
             impact: self.impact,
             gravity: vector(&self.gravity, number),
             least_rebound: number(&self.least_rebound),
+            allowed_overlap: number(&self.allowed_overlap),
             thermostat: self.thermostat.as_ref().map(|bath| Thermostat {
                 temperature: number(&bath.temperature),
                 rate: number(&bath.rate),
                 seed: bath.seed,
+                kicks: bath.kicks,
             }),
             cloth: self.cloth.as_ref().map(|cloth| Cloth {
                 sliding: number(&cloth.sliding),

@@ -21,6 +21,8 @@ fn entry_points<const D: usize>() {
         Simulation::<f64, D>::restore as _,
         Simulation::<f64, D>::advance as _,
         Simulation::<f64, D>::apply as _,
+        Simulation::<f64, D>::check_crossings as _,
+        Simulation::<f64, D>::setting_to_save as _,
         Stepper::<f64, D>::new as _,
         Stepper::<f64, D>::restore as _,
         Stepper::<f64, D>::advance as _,

@@ -9,7 +9,7 @@ use toml_edit::{DocumentMut, Item, TableLike};
 
 use crate::Folder;
 
-const SCENES: [&str; 4] = ["obstacles", "cloth", "preset", "mixture"];
+const SCENES: [&str; 5] = ["obstacles", "cloth", "preset", "mixture", "saved"];
 const CHECKPOINTS: [&str; 8] = [
     "cradle-f64",
     "cradle-decimal",

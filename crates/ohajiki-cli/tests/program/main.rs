@@ -11,6 +11,7 @@ mod pairs;
 mod pictures;
 mod refusals;
 mod room;
+mod saving;
 mod scenes;
 #[cfg(unix)]
 mod signals;

@@ -175,3 +175,35 @@ fn an_overlap_gets_one_warning_and_a_wedge_ends_the_run() {
     );
     assert!(folder.exits(1, "run a.toml --until 1").1.contains("wedged"));
 }
+
+#[test]
+fn a_ball_that_would_cross_its_periodic_box_too_often_is_refused_at_once() {
+    let folder = Folder::new();
+    folder.write(
+        "a.toml",
+        "box = {min = [0, 0], max = [8, 4], periodic = true}
+        ball = [{position = [1, 1]}, {position = [1, 3], name = \"rocket\"}]",
+    );
+    let cases = [
+        "--until 1 --set ball.1.velocity.x=1e31",
+        "--until 1 --set ball.1.velocity.x=1e31 --max-collisions 5",
+        "--until 1 --set ball.1.velocity.x=1e31 --method stepped --set box.max.y=9",
+        "--until 1 --set ball.1.velocity.x=-2e10 --set ball.0.velocity.x=1.9e10 --arithmetic decimal",
+        "--until 1 --set ball.1.velocity.x=-2e10 --set ball.0.velocity.x=1.9e10 --set ball.0.radius=0 --set ball.1.radius=0",
+        "--until 1 --set ball.1.velocity=[1e11,3e10]",
+        "--until 1e11 --set ball.1.velocity=[1,0.01] --set box.periodic=[true,false]",
+        "--until 1e6 --set ball.1.velocity.x=1 --set gravity=[1,0]",
+    ];
+    cases.iter().for_each(|case| folder.refuses(&format!("run a.toml {case}"), &["rocket", "periodic box"]));
+    // Balls that scatter, or that the cloth stops, get nowhere near so far.
+    folder.output("run gas --set gas.count=20 --until 1e30 --max-collisions 99");
+    folder.output("run a.toml --until 1e30 --set ball.1.velocity.x=9 --set cloth.rolling=0.01");
+}
+
+#[test]
+fn a_ball_off_the_table_is_warned_of_even_in_a_saved_scene() {
+    let folder = Folder::new();
+    let warning = folder.exits(0, "run break --until 0 --set ball.cue.position=[0.5,-0.04] --save a.toml").1;
+    assert!(warning.contains("ball 0 (\"cue\") is off the table"), "{warning}");
+    assert_eq!(folder.exits(0, "run a.toml --until 0").1, warning);
+}

@@ -17,6 +17,16 @@ pub(crate) struct Penetration {
     pub fatal: bool,
 }
 
+impl Penetration {
+    /// Whether it is of two balls with one centre, which have no direction to part in. Points need none.
+    pub fn is_inseparable(&self) -> bool {
+        self.fatal && self.depth > 0.0 && matches!(self.other, Other::Ball(_))
+    }
+}
+
+/// A graze may go this many slacks deep, so a scene that was taken from a run may overlap by as much.
+const GRAZE_SLACKS: i64 = 128;
+
 /// The most balls, each at least as large, that one ball's centre may be inside.
 pub(crate) const MOST_OVERLAPPING: usize = 100;
 
@@ -51,8 +61,10 @@ impl<T: Real, const D: usize> Engine<T, D> {
         let mut partners = std::mem::take(&mut self.partners);
         self.find_partners(ball, &mut partners);
         let (world, motion) = (&self.world, self.world.motion(ball, &self.now));
+        // With few digits, so many slacks would hide an overlap that anyone can see.
+        let slacks = T::int(if world.tolerance.rounding.to_f64() < 1e-10 { GRAZE_SLACKS } else { 1 });
         let mut report = |other, approach: &Approach<T, D>, fatal| {
-            if fatal || approach.gap() < -approach.slack.clone() {
+            if fatal || approach.gap() < -approach.slack.clone() * &slacks {
                 each(Penetration { ball, other, depth: -approach.gap().to_f64(), fatal });
             }
         };
@@ -68,7 +80,8 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 && (motion.radius.clone() - &surface.piece.radius).abs() + approach.offset.size()
                     <= approach.slack;
             if fills || !surface.is_pocket() && surface.touches(&approach, &motion.radius) {
-                let behind = !surface.is_thin() && approach.gap() + &motion.radius < -approach.slack.clone();
+                let behind =
+                    !surface.is_thin() && approach.gap() + &motion.radius < -approach.slack.clone() * &slacks;
                 let no_normal = match approach.form {
                     Form::Flat(_) => false,
                     Form::Outside => approach.offset.size() <= approach.slack,

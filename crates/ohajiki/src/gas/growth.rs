@@ -11,7 +11,7 @@ use crate::scene::{Ball, Bounds, Scene, Wall};
 use crate::simulation::{Compression, CompressionTarget};
 use crate::vector::Vector;
 
-/// Whether very many balls would jam is first tried on about this many of them.
+/// Before a large gas is grown, a sample of about this many balls is, to find out quickly whether it would jam.
 const SAMPLE: usize = 500;
 
 /// Up to this packing the balls are a fluid, and may grow fast.
@@ -79,7 +79,7 @@ fn enclosure<const D: usize>(space: &Space<D>) -> Scene<f64, D> {
 fn compress<const D: usize>(scene: Scene<f64, D>, packing: f64, rate: f64) -> Option<Scene<f64, D>> {
     let mut compression = Compression::new(scene, CompressionTarget::Packing(packing), rate).ok()?;
     while !compression.step().ok()? {
-        // Near jamming PV/NkT = D / (1 − packing / limit), which foretells the end long before it comes.
+        // Near jamming PV/NkT = D / (1 − packing / limit), so the limit can be predicted, with a margin of 4.
         let factor = compression.compressibility_factor().unwrap_or(0.0);
         if factor > 1000.0 && compression.packing() / (1.0 - 4.0 * D as f64 / factor) < packing {
             return None;

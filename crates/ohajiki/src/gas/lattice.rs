@@ -60,7 +60,7 @@ pub(super) struct Lattice<const D: usize> {
 }
 
 impl<const D: usize> Lattice<D> {
-    /// The roomiest lattice with `sites` or more; failing that, the fullest at the `least` spacing.
+    /// The lattice with the widest spacing that has `sites` or more; failing that, the fullest at the `least` spacing.
     pub fn holding(region: &Region<D>, sites: usize, least: f64) -> Self {
         let mut wide = (0..D).map(|k| 2.0 * region.width(k)).fold(least, f64::max);
         let mut best = Self::fullest(region, wide);
@@ -86,7 +86,8 @@ impl<const D: usize> Lattice<D> {
         std::cmp::max_by_key(Self { planes, spacing, staggered: false }, staggered, Self::len)
     }
 
-    /// The best way to divide `axes`, which have one plane so far. The last and longest takes what fits.
+    /// Tries each count of planes along `axes`, which have one so far, and keeps the lattice with the most sites.
+    /// The last axis is the longest, and simply takes as many planes as fit.
     fn refined(mut self, region: &Region<D>, axes: &[usize]) -> Self {
         let [axis, rest @ ..] = axes else { return self };
         // Neighbours are one step away on two axes, or two steps away on one.

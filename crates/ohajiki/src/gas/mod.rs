@@ -122,7 +122,7 @@ impl<T: Real, const D: usize> Gas<T, D> {
         for species in &mut self.species {
             species.visit(&mut |_, _, value| digits = digits.max(value.digits()));
         }
-        let digits = scene.prepare_so_far(digits)?;
+        let digits = scene.prepare_without_shots(digits)?;
         let regions = 1 + self
             .species
             .windows(2)

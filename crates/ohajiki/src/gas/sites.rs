@@ -39,7 +39,7 @@ impl<const D: usize> Space<D> {
         Self { region, obstacles, periods }
     }
 
-    /// A roomy lattice with `count` or more free sites for balls of this `radius`, if there is one.
+    /// A widely spaced lattice with `count` or more free sites for balls of this `radius`, if there is one.
     pub fn sites(&self, count: usize, radius: f64) -> Option<Sites<D>> {
         let radius = self.region.padded(radius);
         let most = SITES.max(SITES_PER_BALL.saturating_mul(count));

@@ -23,8 +23,8 @@ const GROUPS: usize = 8;
 /// A tick, in mean free times.
 const TICK: f64 = 4.0;
 
-/// A lag that gives the coefficient is at least this many ticks, and fits into the run this many times.
-const SHORTEST_LAG: f64 = 6.0;
+/// A lag that gives the coefficient is at least this many mean free times, and fits into the run this many times.
+const SHORTEST_LAG: f64 = 24.0;
 const LAGS_IN_RUN: f64 = 10.0;
 /// The displacement is diffusive if its mean square grows as the lag to a power this near to 1.
 const EXPONENT_TOLERANCE: f64 = 0.15;
@@ -111,13 +111,21 @@ impl Displacements {
         rows.map(|(k, sums)| Lag { ticks: ticks(k), balls: self.tracked(), sums }).collect()
     }
 
+    /// The fewest ticks in which a ball surely forgets its velocity, by collisions or by a thermostat's kicks.
+    fn shortest_lag(&self, snapshot: &Snapshot) -> f64 {
+        let free_time = f64::min(1.0 / TICK, 1.0 / (snapshot.kick_rate * self.tick));
+        // A slope needs two lags.
+        (SHORTEST_LAG * free_time).ceil().max(2.0)
+    }
+
     /// The coefficient and its error, from the first long lag at which the displacement is diffusive.
     fn coefficient(&self, snapshot: &Snapshot) -> Result<Slope, NoSlope> {
         // A long lag has less bias, but more noise: the fewer the balls, the more often it should fit into the run.
         let fits = (20_000.0 / self.tracked() as f64).min(self.ticks.sqrt()).max(LAGS_IN_RUN);
         let lags = self.lags();
         let preferred = lags.iter().rposition(|lag| lag.ticks <= self.ticks / fits).unwrap_or(0);
-        let is_usable = |&k: &usize| (SHORTEST_LAG..=self.ticks / LAGS_IN_RUN).contains(&lags[k].ticks);
+        let is_usable =
+            |&k: &usize| (self.shortest_lag(snapshot)..=self.ticks / LAGS_IN_RUN).contains(&lags[k].ticks);
         let mut outcome =
             Err(if self.history.is_empty() { NoSlope::BallsChanged } else { NoSlope::ShortRun });
         for k in (preferred..lags.len()).filter(is_usable) {
@@ -301,7 +309,7 @@ impl Measurement for Displacements {
                     Some(Diffusion { lag: lag.clone(), msd: msd.clone(), coefficient, error });
             }
             Err(reason) => {
-                let (cause, remedy) = reason.explain(SHORTEST_LAG * LAGS_IN_RUN * self.tick);
+                let (cause, remedy) = reason.explain(self.shortest_lag(snapshot) * LAGS_IN_RUN * self.tick);
                 findings.add_warning("diffusion", &format!("diffusion is left out, since {cause}"), &remedy);
             }
         }

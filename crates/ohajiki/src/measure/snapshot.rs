@@ -103,6 +103,8 @@ pub(super) struct Snapshot<'a> {
     pub is_bulk: bool,
     pub has_gravity: bool,
     pub has_cloth: bool,
+    /// The new velocities that a thermostat gives each ball in a unit of time.
+    pub kick_rate: f64,
     run: &'a dyn ErasedRun,
     room: OnceCell<Option<Enclosure>>,
     scales: OnceCell<Scales>,
@@ -134,6 +136,7 @@ impl Snapshot<'_> {
                 && bounds.is_some_and(|bounds| !bounds.periodic.contains(&false)),
             has_gravity: !setting.gravity.is_zero(),
             has_cloth: setting.cloth.is_some(),
+            kick_rate: setting.thermostat.as_ref().map_or(0.0, |bath| bath.rate.to_f64()),
             run: &Typed { run, origin: bounds.map_or_else(Vector::zero, |bounds| bounds.min.clone()) },
             room: OnceCell::new(),
             scales: OnceCell::new(),

@@ -9,15 +9,15 @@ use crate::vector::Vector;
 /// The most balls in one scene.
 pub const MAX_BALLS: usize = 50_000_000;
 
-/// A ball may meet every image of a shape that reaches into the periodic box.
-const MOST_WRAPS: i64 = 16;
+/// How many widths of a periodic box a shape may span. Each ball is tested against every image that reaches into the box.
+const MOST_WIDTHS: i64 = 16;
 
 /// The precision of a scene whose numbers are all exact constants.
 const DEFAULT_DIGITS: u32 = 15;
 
 impl<T: Real, const D: usize> Scene<T, D> {
     /// Shows `each` every part of the scene, with a ball's name if it has one.
-    fn parts(
+    fn for_each_part(
         &mut self,
         mut each: impl FnMut(Place, Option<&str>, &mut dyn Part<T>) -> Result<(), Error>,
     ) -> Result<(), Error> {
@@ -26,6 +26,7 @@ impl<T: Real, const D: usize> Scene<T, D> {
             visit_vector("gravity", &mut self.gravity, visit);
             visit("least_rebound", Range::Positive, &mut self.least_rebound);
             visit("least_rebound", Range::Fraction, &mut self.least_rebound);
+            visit("allowed_overlap", Range::NotNegative, &mut self.allowed_overlap);
         })?;
         if let Some(bounds) = &mut self.bounds {
             each(Place::Bounds, None, &mut |visit: &mut Visitor<T>| {
@@ -71,24 +72,24 @@ impl<T: Real, const D: usize> Scene<T, D> {
     /// Brings all numbers to the greatest precision among them, which it returns, and checks each
     /// part by itself. Whether the parts overlap is a matter for the engine's search.
     pub(crate) fn prepare(&mut self) -> Result<u32, Error> {
-        let digits = self.prepare_so_far(0)?;
+        let digits = self.prepare_without_shots(0)?;
         self.shots.iter().enumerate().try_for_each(|(k, shot)| self.check_shot(k, shot, self.balls.len()))?;
         Ok(digits)
     }
 
-    /// The same at `digits` or more, for a scene that is still to get balls, which its shots may name.
-    pub(crate) fn prepare_so_far(&mut self, mut digits: u32) -> Result<u32, Error> {
+    /// The same at `digits` or more, but without checking which balls the shots are for: a gas may still add them.
+    pub(crate) fn prepare_without_shots(&mut self, mut digits: u32) -> Result<u32, Error> {
         const { assert!(D == 2 || D == 3, "a scene has two or three dimensions") };
         if self.balls.len() > MAX_BALLS {
             let message = format!("the count of balls is {}, but the limit is {MAX_BALLS}", self.balls.len());
             return Err(Error::invalid(Place::Scene, "count", message));
         }
-        self.parts(|_, _, part| {
+        self.for_each_part(|_, _, part| {
             part.visit(&mut |_, _, value| digits = digits.max(value.digits()));
             Ok(())
         })?;
         let digits = if digits == 0 { DEFAULT_DIGITS } else { digits };
-        self.parts(|place, name, part| part.prepare(digits, place, &|| place.describe(name)))?;
+        self.for_each_part(|place, name, part| part.prepare(digits, place, &|| place.describe(name)))?;
         self.check_settings()?;
         self.walls.iter().enumerate().try_for_each(|(k, wall)| self.check_wall(k, wall))?;
         self.balls.iter().enumerate().try_for_each(|(k, ball)| self.check_ball(k, ball))?;
@@ -139,12 +140,12 @@ impl<T: Real, const D: usize> Scene<T, D> {
         let geometry = wall.shape.geometry();
         let widths = self.bounds.as_ref().map_or_else(Vector::zero, |bounds| bounds.widths());
         if let Some((size, key)) = geometry.size()
-            && (0..D).any(|k| periodic[k] && size > T::int(MOST_WRAPS) * &widths[k])
+            && (0..D).any(|k| periodic[k] && size > T::int(MOST_WIDTHS) * &widths[k])
         {
             return refuse(
                 key,
                 &format!(
-                    "the shape repeats with the periodic box, and may be at most {MOST_WRAPS} times as wide: make it smaller"
+                    "the shape repeats with the periodic box, and may be at most {MOST_WIDTHS} times as wide: make it smaller"
                 ),
             );
         }

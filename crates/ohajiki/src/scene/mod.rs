@@ -3,6 +3,7 @@
 mod ball;
 mod bounds;
 mod check;
+mod off_table;
 mod pool;
 mod rack;
 mod range;
@@ -49,6 +50,8 @@ pub struct Scene<T = f64, const D: usize = 2> {
     pub gravity: Vector<T, D>,
     /// A ball pressed on a ball or a curve rebounds at no less than this × √(acceleration × radius).
     pub least_rebound: T,
+    /// An overlap at the start that is no deeper than this is neither warned of nor refused.
+    pub allowed_overlap: T,
     /// A heat bath.
     pub thermostat: Option<Thermostat<T>>,
     /// The cloth that the balls slide and roll on, in 2D.
@@ -72,6 +75,7 @@ impl<T: Real, const D: usize> Default for Scene<T, D> {
             impact: ImpactRule::default(),
             gravity: Vector::zero(),
             least_rebound: T::from_f64(0.05, 0),
+            allowed_overlap: T::zero(),
             thermostat: None,
             cloth: None,
             pockets: Vec::new(),
@@ -193,11 +197,13 @@ pub struct Thermostat<T = f64> {
     pub rate: T,
     /// Picks the balls and their velocities.
     pub seed: u64,
+    /// How many new velocities of that seed's sequence have been given already, by the run that this scene came from.
+    pub kicks: u64,
 }
 
 impl<T> Thermostat<T> {
     /// A bath with these settings.
     pub fn new(temperature: T, rate: T, seed: u64) -> Self {
-        Self { temperature, rate, seed }
+        Self { temperature, rate, seed, kicks: 0 }
     }
 }

@@ -62,7 +62,7 @@ impl Range {
     }
 }
 
-/// Something that is shown every number of a scene, with its key and its range.
+/// A function that is called for every number of a scene, with its key and its range.
 pub(super) type Visitor<'a, T> = dyn FnMut(&'static str, Range, &mut T) + 'a;
 
 pub(super) fn visit_vector<T, const D: usize>(

@@ -106,7 +106,7 @@ impl Table {
         };
         let (zero, middle) = (T::zero(), length.half());
         // Round the bed anticlockwise: each pocket's place, and the heading of the cushion that follows.
-        let stops = [
+        let places = [
             (&zero, &zero, 0),
             (&middle, &zero, 0),
             (&length, &zero, 90),
@@ -116,15 +116,17 @@ impl Table {
         ]
         .map(|(x, y, heading)| (Vector::planar(x.clone(), y.clone()), number(heading.into())));
         let is_side = |k: usize| k % 3 == 1;
-        for (k, (place, heading)) in stops.iter().enumerate() {
+        for (k, (place, heading)) in places.iter().enumerate() {
             let (opening, outwards) = if is_side(k) { (side, 90) } else { (corner, 135) };
             let center =
                 place + Vector::at_angle(&(heading.clone() - T::int(outwards))) * number(opening.setback);
             scene.pockets.push(Pocket::new(center, number(opening.radius)));
-            let [start, end] = [(k, 1), (k + 1, -1)].map(|(k, onwards)| {
-                let (opening, slant) = if is_side(k) { (side, number(4.0)) } else { (corner, number(2.0)) };
-                let to_lip = number(opening.mouth) / slant.sqrt() * T::int(onwards);
-                Jaw::new(opening, &stops[k % 6].0 + Vector::at_angle(heading) * to_lip, heading, onwards)
+            let [start, end] = [(k, 1), (k + 1, -1)].map(|(k, direction)| {
+                let (opening, squared_ratio) =
+                    if is_side(k) { (side, number(4.0)) } else { (corner, number(2.0)) };
+                // The mouth is twice the distance to each lip at a side pocket, and √2 times it at a corner.
+                let to_lip = number(opening.mouth) / squared_ratio.sqrt() * T::int(direction);
+                Jaw::new(opening, &places[k % 6].0 + Vector::at_angle(heading) * to_lip, heading, direction)
             });
             let nose = Wall::segment(start.nose, end.nose);
             let cushion = [start.face, start.lip, nose, end.lip, end.face];
@@ -148,22 +150,27 @@ struct Jaw<T, const D: usize> {
 
 impl<T: Real, const D: usize> Jaw<T, D> {
     /// The jaw at `corner` of a cushion that has the bed on the left of its `heading`, and that runs
-    /// `onwards` (1) or back (−1) from there.
-    fn new(opening: Opening, corner: Vector<T, D>, heading: &T, onwards: i64) -> Self {
+    /// from there along that heading (`direction` 1) or against it (−1).
+    fn new(opening: Opening, corner: Vector<T, D>, heading: &T, direction: i64) -> Self {
         let number = |value| T::from_f64(value, heading.digits());
-        let (rounding, turn, onwards) = (number(opening.rounding), number(opening.turn), T::int(onwards));
+        let (rounding, turn, direction) = (number(opening.rounding), number(opening.turn), T::int(direction));
         let [half_turn, whole_turn]: [Vector<T, D>; 2] =
             [turn.half(), turn.clone()].map(|turn| Vector::at_angle(&turn));
         let tangent = rounding.clone() * &half_turn[1] / &half_turn[0];
-        let nose = &corner + Vector::at_angle(heading) * (tangent * &onwards);
-        // The directions in which the nose and the face look.
-        let front = heading.clone() + T::int(90);
-        let flank = turn * &onwards + &front;
-        let center = &nose - Vector::at_angle(&front) * &rounding;
+        let nose = &corner + Vector::at_angle(heading) * (tangent * &direction);
+        // The angles of the normals, in degrees.
+        let nose_normal = heading.clone() + T::int(90);
+        let face_normal = turn * &direction + &nose_normal;
+        let center = &nose - Vector::at_angle(&nose_normal) * &rounding;
         let face_length = number(CUSHION_DEPTH) / &whole_turn[1];
-        let back = corner + Vector::at_angle(&flank).turned() * (face_length * onwards);
-        let face = Wall::segment(&center + Vector::at_angle(&flank) * &rounding, back);
-        let lip = Wall::arc(center, rounding, front.clone().lesser(flank.clone()), front.greater(flank));
+        let back = corner + Vector::at_angle(&face_normal).turned() * (face_length * direction);
+        let face = Wall::segment(&center + Vector::at_angle(&face_normal) * &rounding, back);
+        let lip = Wall::arc(
+            center,
+            rounding,
+            nose_normal.clone().lesser(face_normal.clone()),
+            nose_normal.greater(face_normal),
+        );
         Self { nose, lip, face }
     }
 }

@@ -69,9 +69,9 @@ pub enum Crossing {
 /// # Ok::<(), ohajiki::Error>(())
 /// ```
 pub fn crosses<T: Real>() -> Wire<Curve<T>, Vec<Crossing>, T> {
-    let mut watch =
-        Watch { curve: None, side: None, roots: VecDeque::new(), crossed_at: None, scale: T::zero() };
-    Wire::new(move |moment, curve| watch.step(moment, curve))
+    let mut tracker =
+        SignTracker { curve: None, side: None, roots: VecDeque::new(), crossed_at: None, scale: T::zero() };
+    Wire::new(move |moment, curve| tracker.step(moment, curve))
 }
 
 /// An event each time that the input crosses zero downwards, as a gap does when it closes.
@@ -87,18 +87,18 @@ pub fn falls<T: Real>() -> Wire<Curve<T>, Vec<()>, T> {
 }
 
 /// The state of [`crosses`].
-struct Watch<T> {
+struct SignTracker<T> {
     curve: Option<Curve<T>>,
     /// Which side of zero the curve is on, once it has been on either.
     side: Option<Crossing>,
     /// The times at which the curve will change sign.
     roots: VecDeque<T>,
     crossed_at: Option<T>,
-    /// The largest value at any bend so far, by which rounding is judged.
+    /// The largest value that any new curve has started with. Rounding is judged relative to it.
     scale: T,
 }
 
-impl<T: Real> Watch<T> {
+impl<T: Real> SignTracker<T> {
     fn step(&mut self, moment: &mut Moment<T>, curve: Curve<T>) -> Result<Vec<Crossing>, Error> {
         let mut events = Vec::new();
         while self.roots.pop_front_if(|root| *root <= moment.now).is_some() {
@@ -107,7 +107,7 @@ impl<T: Real> Watch<T> {
             self.crossed_at = Some(moment.now.clone());
         }
         if self.curve.as_ref() != Some(&curve) {
-            events.extend(self.follow(curve, &moment.now)?);
+            events.extend(self.set_curve(curve, &moment.now)?);
         }
         if let Some(root) = self.roots.front() {
             moment.wake_at(root);
@@ -115,8 +115,8 @@ impl<T: Real> Watch<T> {
         Ok(events)
     }
 
-    /// Takes up a new curve, and says whether that is itself a crossing.
-    fn follow(&mut self, curve: Curve<T>, now: &T) -> Result<Option<Crossing>, Error> {
+    /// Changes to a new curve, and says whether the change is itself a crossing.
+    fn set_curve(&mut self, curve: Curve<T>, now: &T) -> Result<Option<Crossing>, Error> {
         let mut terms = curve.about(now);
         if !terms.iter().all(T::is_finite) {
             let message =
@@ -127,9 +127,9 @@ impl<T: Real> Watch<T> {
         let rounding = T::epsilon(terms.iter().map(T::digits).max().unwrap_or(0)) * T::int(64);
         if let Some(value) = terms.first_mut() {
             let old = self.curve.as_ref().filter(|_| has_just_crossed);
-            let residue = old.map_or_else(T::zero, |old| old.at(now).abs());
+            let root_error = old.map_or_else(T::zero, |old| old.at(now).abs());
             self.scale = value.abs().greater(self.scale.clone());
-            if value.abs() <= rounding.clone() * &self.scale + residue {
+            if value.abs() <= rounding.clone() * &self.scale + root_error {
                 *value = T::zero();
             }
         }

@@ -31,7 +31,7 @@ pub fn every<A: 'static, T: Real>(period: T) -> Wire<A, Vec<()>, T> {
         let (ticks, count, due) = match &mut schedule {
             Some(schedule) => schedule,
             None => {
-                let ticks = Ticks::every(moment.outer_span(period.clone()))?.starting_at(moment.now.clone());
+                let ticks = Ticks::every(moment.driver_span(period.clone()))?.starting_at(moment.now.clone());
                 let due = ticks.at(1);
                 schedule.insert((ticks, 1, due))
             }
@@ -64,7 +64,7 @@ pub fn delay<E: 'static, T: Real>(span: T) -> Wire<Vec<E>, Vec<E>, T> {
     Wire::new(move |moment, events: Vec<E>| {
         checked.clone()?;
         waiting
-            .extend(events.into_iter().map(|event| (moment.outer_span(span.clone()) + &moment.now, event)));
+            .extend(events.into_iter().map(|event| (moment.driver_span(span.clone()) + &moment.now, event)));
         let ready = waiting.iter().take_while(|(due, _)| *due <= moment.now).count();
         if let Some((due, _)) = waiting.get(ready) {
             moment.wake_at(due);

@@ -57,7 +57,8 @@ impl<T, const D: usize> Deref for Update<T, D> {
 pub fn simulate<T: Real, const D: usize>(
     simulation: Simulation<T, D>,
 ) -> Wire<Vec<Command<T, D>>, Update<T, D>, T> {
-    // The same instant on the simulation's clock and on the driver's: the start, and the next event.
+    // `origin` and `next` are the start and the next event on the simulation's clock. `start` and `wake` are
+    // the same two instants on the driver's.
     let (origin, mut start) = (simulation.time(), None);
     let (mut next, mut wake) = (origin.clone(), -T::infinity());
     let mut shared = Rc::new(Shared { simulation, refused: Vec::new() });
@@ -67,22 +68,25 @@ pub fn simulate<T: Real, const D: usize>(
         if moment.now >= wake {
             simulation.take_event(next.clone())?;
         } else {
-            approach(simulation, (moment.now.clone() - start) * &moment.pace + &origin)?;
+            advance_without_events(simulation, (moment.now.clone() - start) * &moment.pace + &origin)?;
         }
         refused.clear();
         if !commands.is_empty() {
             refused.extend(commands.into_iter().filter_map(|command| simulation.apply(command).err()));
         }
         next = simulation.next_event_time();
-        wake = moment.outer_span(next.clone() - &origin) + start;
+        wake = moment.driver_span(next.clone() - &origin) + start;
         moment.wake_at(&wake);
         Ok(Update(shared.clone()))
     })
 }
 
-/// Advances to `time`, or stops just short of an event that only rounding puts by then: that event
-/// has a step of its own to come.
-fn approach<T: Real, const D: usize>(simulation: &mut Simulation<T, D>, time: T) -> Result<(), Error> {
+/// Advances to `time`, which is before the next event. If rounding between the two clocks puts that event at
+/// or before `time`, it stops just short, because the driver will call again for the event itself.
+fn advance_without_events<T: Real, const D: usize>(
+    simulation: &mut Simulation<T, D>,
+    time: T,
+) -> Result<(), Error> {
     let short = time.clone() - time.abs() * T::epsilon(simulation.digits()) * T::int(64);
     for time in [time, short] {
         if simulation.advance(time.greater(simulation.time()), Budget::default().with_events(0))?

@@ -25,8 +25,8 @@ pub struct Ticks<T = f64> {
     next: u64,
 }
 
-/// The last tick, which no run reaches by counting.
-const FARTHEST: u64 = 1 << 62;
+/// Later ticks share the time of this one. No run gets so far one tick at a time.
+const LAST_TICK: u64 = 1 << 62;
 
 impl<T: Real> Ticks<T> {
     /// Ticks that are `period` apart.
@@ -42,7 +42,8 @@ impl<T: Real> Ticks<T> {
         Ok(Self::dividing(speed, fps))
     }
 
-    /// `count` ticks in each `span`. A whole span makes the product exact, so a tick is rounded once.
+    /// `count` ticks in each `span`. Both are scaled by ten until the span is a whole number, if it becomes one.
+    /// Then index × span is exact, and the time of a tick is rounded only once, by the division.
     fn dividing(span: T, count: T) -> Self {
         let scaled = (0..10).map(|places| T::int(10i64.pow(places))).find_map(|scale| {
             let whole = (span.clone() * &scale + T::from_f64(0.5, 0)).floor();
@@ -59,7 +60,7 @@ impl<T: Real> Ticks<T> {
 
     /// The time of tick number `index`, counted from 0.
     pub fn at(&self, index: u64) -> T {
-        T::int(index.min(FARTHEST) as i64) * &self.span / &self.count + &self.origin
+        T::int(index.min(LAST_TICK) as i64) * &self.span / &self.count + &self.origin
     }
 
     /// The tick that comes next.
@@ -80,7 +81,7 @@ impl<T: Real> Ticks<T> {
     /// Finds the first tick that is not `early`, by doubling a stride and then halving it.
     fn skip_all(&mut self, early: impl Fn(&T) -> bool) {
         let fits = |ticks: &Self, stride| {
-            ticks.next + stride <= FARTHEST && early(&ticks.at(ticks.next + stride - 1))
+            ticks.next + stride <= LAST_TICK && early(&ticks.at(ticks.next + stride - 1))
         };
         let doublings = (0..63).take_while(|power| fits(self, 1 << power)).count();
         for power in (0..doublings).rev() {

@@ -30,7 +30,7 @@ impl<T: Real> Moment<T> {
 
     /// How long a `span` of the wire's own time lasts on the driver's clock.
     #[inline]
-    pub(super) fn outer_span(&self, span: T) -> T {
+    pub(super) fn driver_span(&self, span: T) -> T {
         if self.pace == T::int(1) && self.pace.digits() == 0 {
             return span;
         }
@@ -61,12 +61,12 @@ pub struct Wire<A, B, T = f64>(Kind<A, B, T>);
 type Step<A, B, T> = Box<dyn FnMut(&mut Moment<T>, A) -> Result<B, Error>>;
 
 /// An output, and perhaps the wire that takes over.
-type Handover<A, B, T> = (B, Option<Wire<A, B, T>>);
+type OutputAndSuccessor<A, B, T> = (B, Option<Wire<A, B, T>>);
 
 enum Kind<A, B, T> {
-    Lasting(Step<A, B, T>),
-    /// Its successor takes its place, so a wire that switches for ever does not grow.
-    Switching(Step<A, Handover<A, B, T>, T>),
+    Fixed(Step<A, B, T>),
+    /// When it switches, its successor replaces it instead of being wrapped by it, so memory does not grow.
+    Switching(Step<A, OutputAndSuccessor<A, B, T>, T>),
 }
 
 impl<A, B, T> fmt::Debug for Wire<A, B, T> {
@@ -90,14 +90,14 @@ impl<A: 'static, B: 'static, T: Real> Wire<A, B, T> {
     /// # Ok::<(), ohajiki::Error>(())
     /// ```
     pub fn new(step: impl FnMut(&mut Moment<T>, A) -> Result<B, Error> + 'static) -> Self {
-        Self(Kind::Lasting(Box::new(step)))
+        Self(Kind::Fixed(Box::new(step)))
     }
 
     /// Takes one step, as a part of a wire made with [`Wire::new`].
     #[inline]
     pub fn step(&mut self, moment: &mut Moment<T>, input: A) -> Result<B, Error> {
         match &mut self.0 {
-            Kind::Lasting(step) => step(moment, input),
+            Kind::Fixed(step) => step(moment, input),
             Kind::Switching(step) => {
                 std::hint::cold_path();
                 let (output, successor) = step(moment, input)?;

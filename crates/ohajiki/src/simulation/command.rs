@@ -243,6 +243,6 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         }
         let Some(penetration) = found else { return Ok(()) };
         (self.engine, self.clock) = before;
-        Err(self.labels.refuse(penetration))
+        Err(self.labels.refuse(penetration, &self.setting().walls))
     }
 }

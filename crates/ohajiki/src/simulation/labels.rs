@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use crate::engine::{Fault, Penetration};
 use crate::error::Error;
-use crate::number::Real;
+use crate::number::{Real, significant};
 use crate::record::{Other, Overlap};
-use crate::scene::{Ball, Color, Place};
+use crate::scene::{Ball, Color, Place, Wall};
 
 /// A message lists no more balls than this.
 const MOST_NAMED: usize = 8;
@@ -38,11 +38,14 @@ impl Labels {
         Place::Ball(ball).describe(self.get(ball).0.map(|name| &**name))
     }
 
-    fn describe_other(&self, other: Other) -> String {
+    fn describe_other<T: Real, const D: usize>(&self, other: Other, walls: &[Wall<T, D>]) -> String {
         match other {
             Other::Ball(ball) => self.describe(ball),
             Other::Side(_) => "a side of the box".into(),
-            Other::Wall(wall) => Place::Wall(wall).describe(None),
+            Other::Wall(k) => match walls.get(k) {
+                Some(wall) => format!("{} (wall {k})", wall.shape.geometry().everyday_name()),
+                None => "the new wall".into(),
+            },
             Other::Pocket(pocket) => Place::Pocket(pocket).describe(None),
         }
     }
@@ -94,8 +97,12 @@ impl Labels {
     }
 
     /// The error for a ball that may not be where it is.
-    pub fn refuse(&self, Penetration { ball, other, fatal, .. }: Penetration) -> Error {
-        let (name, what) = (self.describe(ball), self.describe_other(other));
+    pub fn refuse<T: Real, const D: usize>(
+        &self,
+        Penetration { ball, other, fatal, .. }: Penetration,
+        walls: &[Wall<T, D>],
+    ) -> Error {
+        let (name, what) = (self.describe(ball), self.describe_other(other, walls));
         let (place, message) = match other {
             _ if !fatal => (ball, format!("{name} would overlap {what}: choose a free place")),
             Other::Ball(other) => {
@@ -115,11 +122,18 @@ impl Labels {
     }
 
     /// The warning for `count` overlaps, of which this is the deepest.
-    pub fn warn(&self, Penetration { ball, other, depth, .. }: Penetration, count: usize) -> Overlap {
-        let deepest =
-            format!("{} overlaps {} by {depth:.2e}", self.describe(ball), self.describe_other(other));
+    pub fn warn<T: Real, const D: usize>(
+        &self,
+        Penetration { ball, other, depth, .. }: Penetration,
+        count: usize,
+        walls: &[Wall<T, D>],
+    ) -> Overlap {
+        let (name, what) = (self.describe(ball), self.describe_other(other, walls));
         let all = if count > 1 { format!(", the deepest of {count} overlaps") } else { String::new() };
-        let message = format!("{deepest}{all}; what overlaps will bounce if it closes, and is left to part");
+        let message = format!(
+            "{name} overlaps {what} by {}{all}. Nothing is pushed apart, but they bounce if they move closer",
+            significant(depth, 2)
+        );
         Overlap { count, ball, other, depth, message }
     }
 }

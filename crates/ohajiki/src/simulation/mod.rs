@@ -2,8 +2,10 @@
 
 mod command;
 mod compression;
+mod crossings;
 mod labels;
 mod read;
+mod saving;
 mod thermostat;
 
 pub use command::Command;
@@ -14,7 +16,7 @@ use crate::engine::world::World;
 use crate::engine::{Engine, Fault, MOST_OVERLAPPING, Pause, Penetration};
 use crate::error::Error;
 use crate::number::Real;
-use crate::record::{Budget, Collision, Other, Overlap, Stop};
+use crate::record::{Budget, Collision, Overlap, Stop};
 use crate::scene::{Place, Range, Scene};
 use crate::state::{Anchor, State};
 
@@ -41,8 +43,18 @@ impl<T: Real, const D: usize> Simulation<T, D> {
     /// [`Error::Invalid`] if a value is out of range, two balls share a centre, or one is behind a wall.
     #[inline(never)]
     pub fn new(scene: Scene<T, D>) -> Result<Self, Error> {
+        Self::new_checked(scene, Penetration::is_inseparable)
+    }
+
+    /// The same, where `allowed_overlap` excuses all but what is `never_allowed`.
+    pub(crate) fn new_checked(
+        scene: Scene<T, D>,
+        never_allowed: fn(&Penetration) -> bool,
+    ) -> Result<Self, Error> {
         let mut simulation = Self::assemble(scene, None, 1.0)?;
-        simulation.overlap = simulation.start(|_| true)?;
+        let allowed = simulation.setting().allowed_overlap.to_f64();
+        simulation.overlap =
+            simulation.start(|it| allowed == 0.0 || it.depth > allowed || never_allowed(it))?;
         Ok(simulation)
     }
 
@@ -67,10 +79,10 @@ impl<T: Real, const D: usize> Simulation<T, D> {
                 }
             });
             if let Some(fatal) = worst.filter(|worst| worst.fatal) {
-                return Err(self.labels.refuse(fatal));
+                return Err(self.labels.refuse(fatal, &self.setting().walls));
             }
         }
-        Ok(worst.map(|worst| self.labels.warn(worst, count)))
+        Ok(worst.map(|worst| self.labels.warn(worst, count, &self.setting().walls)))
     }
 
     /// A simulation whose engine is still to be started.
@@ -126,7 +138,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
             [totals.time.clone(), clock, epoch, latest, kick_origin].map(|time| time.with_digits(digits));
         (engine.world.epoch, engine.world.totals, engine.now, engine.serial) = (epoch, totals, now, serial);
         // A run may come to fill a cup, which no scene may start by doing.
-        simulation.start(|penetration| matches!(penetration.other, Other::Ball(_)))?;
+        simulation.start(|penetration| penetration.is_inseparable())?;
         Ok(Self { time, clock, kicks, last_kick, ..simulation })
     }
 
@@ -145,7 +157,8 @@ impl<T: Real, const D: usize> Simulation<T, D> {
     ///
     /// # Errors
     /// [`Error::Wedged`] or [`Error::Stalled`] if the run cannot go on; it then stands at that
-    /// instant. [`Error::Invalid`] if `until` is in the past.
+    /// instant. [`Error::Invalid`] if `until` is in the past, or if, with no limit in `budget`, a ball
+    /// would cross its periodic box more often than its [image](Self::images) can count.
     #[inline(never)]
     pub fn advance(&mut self, until: T, budget: Budget) -> Result<Stop, Error> {
         self.run(until, budget, false)
@@ -190,6 +203,9 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         let until = check_until(until, &self.time, self.digits())?;
         if budget.collisions == u64::MAX {
             self.check_kicks(&until)?;
+        }
+        if budget.collisions == u64::MAX && budget.events == u64::MAX && self.may_cross_too_often(&until) {
+            self.check_crossings(&until, false)?;
         }
         self.engine.log.clear();
         (self.engine.recording, self.engine.work) = (budget.record, 0);

@@ -58,9 +58,20 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         &self.engine.world.setting
     }
 
-    /// The whole scene as it is now.
+    /// The whole scene as it is now. Its thermostat goes on with the random numbers where this one is.
     pub fn scene(&self) -> Scene<T, D> {
-        Scene { balls: self.balls().collect(), ..self.setting().clone() }
+        Scene { balls: self.balls().collect(), ..self.continued_setting() }
+    }
+
+    pub(super) fn continued_setting(&self) -> Scene<T, D> {
+        let mut setting = self.setting().clone();
+        setting.thermostat.iter_mut().for_each(|bath| bath.kicks = bath.kicks.wrapping_add(self.kicks));
+        setting
+    }
+
+    /// The balls in play that are outside the cushions of a billiard table, to warn the user of.
+    pub fn off_table(&self) -> Vec<usize> {
+        self.setting().off_table(self.balls())
     }
 
     /// The counts and integrals up to now. It takes time in proportion to the balls.

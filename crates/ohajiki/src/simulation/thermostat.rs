@@ -38,7 +38,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         let Some(bath) = self.engine.world.setting.thermostat.clone() else { return };
         self.last_kick = time.clone();
         self.arrive(time.greater(self.time.clone()));
-        let mut random = Random::new(bath.seed, !self.kicks);
+        let mut random = Random::new(bath.seed, !bath.kicks.wrapping_add(self.kicks));
         let (ball, world) = (random.below(self.ball_count()), &self.engine.world);
         (self.kicks, self.engine.work) = (self.kicks + 1, self.engine.work + 1);
         if !world.bodies[ball].inverse_mass.is_zero() && !world.is_pocketed(ball) {

@@ -56,10 +56,11 @@ pub struct Stepper<T = f64, const D: usize = 2> {
     /// The balls and the totals at the start of the present step.
     balls: Vec<Ball<T, D>>,
     images: Vec<[i32; D]>,
-    settled: Totals<T>,
+    step_start: Totals<T>,
     /// The step's hits that are still to come, once it has been planned.
     hits: Option<VecDeque<Hit<T, D>>>,
-    /// The lines and the totals after the hits so far. The kinetic integral is a line too.
+    /// The lines and the totals after the hits so far. The kinetic integral is stored less the present energy
+    /// times the time into the step, so adding that product gives its value.
     lines: Vec<Line<T, D>>,
     totals: Totals<T>,
     recorded: Vec<Collision<T, D>>,
@@ -71,7 +72,8 @@ impl<T: Real, const D: usize> Stepper<T, D> {
     pub fn new(mut scene: Scene<T, D>, method: StepMethod, dt: T) -> Result<Self, Error> {
         scene.prepare()?;
         support::check(&scene, method)?;
-        let checked = Simulation::new(scene)?;
+        // A step may end with two balls on one centre, and these methods can go on from that.
+        let checked = Simulation::new_checked(scene, |_| false)?;
         let mut stepper = Self::start(checked.scene(), method, dt)?;
         stepper.overlap = checked.overlap().cloned();
         stepper.images = checked.images().collect();
@@ -88,7 +90,7 @@ impl<T: Real, const D: usize> Stepper<T, D> {
             planner: Planner::new(scene, method, dt),
             overlap: None,
             images: Vec::new(),
-            settled: Totals::default(),
+            step_start: Totals::default(),
             hits: None,
             lines: balls.iter().map(Line::of).collect(),
             totals: Totals::default(),
@@ -105,7 +107,7 @@ impl<T: Real, const D: usize> Stepper<T, D> {
         let mut work = 0;
         while self.collision_count() < budget.collisions {
             let next_hit = self.planned()?.front().map(|hit| hit.collision.time.clone());
-            if next_hit.clone().unwrap_or_else(|| self.end()) > until {
+            if next_hit.clone().unwrap_or_else(|| self.step_end()) > until {
                 self.totals.time = until;
                 return Ok(Stop::Until);
             }
@@ -117,7 +119,7 @@ impl<T: Real, const D: usize> Stepper<T, D> {
             }
             if let Some(time) = next_hit {
                 while let Some(hit) = self.planned()?.pop_front_if(|hit| hit.collision.time == time) {
-                    self.play(hit, budget.record);
+                    self.apply_hit(hit, budget.record);
                     work += 1;
                 }
             } else {
@@ -139,19 +141,19 @@ impl<T: Real, const D: usize> Stepper<T, D> {
         Ok(&self.recorded)
     }
 
-    fn end(&self) -> T {
+    fn step_end(&self) -> T {
         self.ticks.upcoming()
     }
 
     fn planned(&mut self) -> Result<&mut VecDeque<Hit<T, D>>, Error> {
         let hits = match self.hits.take() {
             Some(hits) => hits,
-            None => self.planner.plan(&self.balls, &self.settled.time, &self.end())?.into(),
+            None => self.planner.plan(&self.balls, &self.step_start.time, &self.step_end())?.into(),
         };
         Ok(self.hits.insert(hits))
     }
 
-    fn play(&mut self, hit: Hit<T, D>, record: bool) {
+    fn apply_hit(&mut self, hit: Hit<T, D>, record: bool) {
         let Hit { collision, elapsed, lines, distance } = hit;
         let totals = &mut self.totals;
         let mut touched = vec![collision.ball];
@@ -180,10 +182,10 @@ impl<T: Real, const D: usize> Stepper<T, D> {
 
     fn finish_step(&mut self) {
         self.totals.kinetic_integral += self.kinetic_energy() * &self.planner.dt;
-        self.totals.time = self.end();
-        self.settled = self.totals.clone();
+        self.totals.time = self.step_end();
+        self.step_start = self.totals.clone();
         for k in 0..self.balls.len() {
-            (self.balls[k], self.images[k]) = self.placed(k, &self.planner.dt);
+            (self.balls[k], self.images[k]) = self.ball_at(k, &self.planner.dt);
             self.lines[k] = Line::of(&self.balls[k]);
         }
         self.ticks.next();
@@ -196,11 +198,11 @@ impl<T: Real, const D: usize> Stepper<T, D> {
 
     /// The time since the start of the step.
     fn elapsed(&self) -> T {
-        self.time() - &self.settled.time
+        self.time() - &self.step_start.time
     }
 
     /// A ball and its image, some time into the step.
-    fn placed(&self, k: usize, elapsed: &T) -> (Ball<T, D>, [i32; D]) {
+    fn ball_at(&self, k: usize, elapsed: &T) -> (Ball<T, D>, [i32; D]) {
         let mut position = self.lines[k].at(elapsed);
         let turns = self.setting().bounds.as_ref().map_or([0; D], |bounds| bounds.wrap(&mut position));
         let image = std::array::from_fn(|axis| self.images[k][axis].wrapping_add(turns[axis]));
@@ -234,19 +236,19 @@ impl<T: Real, const D: usize> Stepper<T, D> {
 
     /// One ball, now.
     pub fn ball(&self, index: usize) -> Option<Ball<T, D>> {
-        (index < self.balls.len()).then(|| self.placed(index, &self.elapsed()).0)
+        (index < self.balls.len()).then(|| self.ball_at(index, &self.elapsed()).0)
     }
 
     /// All the balls, now.
     pub fn balls(&self) -> impl ExactSizeIterator<Item = Ball<T, D>> {
         let elapsed = self.elapsed();
-        (0..self.balls.len()).map(move |k| self.placed(k, &elapsed).0)
+        (0..self.balls.len()).map(move |k| self.ball_at(k, &elapsed).0)
     }
 
     /// How many widths of a periodic box each ball has gone along each axis.
     pub fn images(&self) -> impl ExactSizeIterator<Item = [i32; D]> {
         let elapsed = self.elapsed();
-        (0..self.balls.len()).map(move |k| self.placed(k, &elapsed).1)
+        (0..self.balls.len()).map(move |k| self.ball_at(k, &elapsed).1)
     }
 
     /// The scene without its balls.
@@ -257,6 +259,22 @@ impl<T: Real, const D: usize> Stepper<T, D> {
     /// The present state as a scene.
     pub fn scene(&self) -> Scene<T, D> {
         Scene { balls: self.balls().collect(), ..self.setting().clone() }
+    }
+
+    /// The [`scene`](Self::scene) without its balls, and with the `allowed_overlap` that they need.
+    #[doc(hidden)]
+    pub fn setting_to_save(&self) -> Scene<T, D> {
+        Scene { allowed_overlap: Simulation::overlap_to_allow(self.scene()), ..self.setting().clone() }
+    }
+
+    /// Refuses what [`Simulation::check_crossings`] would.
+    #[doc(hidden)]
+    pub fn check_crossings(&self, until: &T, may_stop_sooner: bool) -> Result<(), Error> {
+        if !self.setting().bounds.as_ref().is_some_and(|bounds| bounds.periodic.contains(&true)) {
+            return Ok(());
+        }
+        let Ok(exact) = Simulation::new(self.scene()) else { return Ok(()) };
+        exact.check_crossings(&(until.clone() - self.time()), may_stop_sooner)
     }
 
     /// The counts and integrals so far.
@@ -283,12 +301,13 @@ impl<T: Real, const D: usize> Stepper<T, D> {
     /// All that [`restore`](Self::restore) needs: the run as at the start of this step, which is the
     /// `epoch`, and how far the `clock` and the collisions have got since.
     pub fn state(&self) -> State<T, D> {
-        let played = self.collision_count() - self.settled.ball_collisions - self.settled.wall_collisions;
+        let played =
+            self.collision_count() - self.step_start.ball_collisions - self.step_start.wall_collisions;
         State {
             anchors: self.images.iter().map(|&image| Anchor { image, ..Anchor::default() }).collect(),
-            epoch: self.settled.time.clone(),
+            epoch: self.step_start.time.clone(),
             clock: self.elapsed(),
-            totals: Totals { time: self.time(), ..self.settled.clone() },
+            totals: Totals { time: self.time(), ..self.step_start.clone() },
             events_since_rebase: played,
             ..State::new(Scene { balls: self.balls.clone(), ..self.setting().clone() })
         }
@@ -306,13 +325,13 @@ impl<T: Real, const D: usize> Stepper<T, D> {
         let is_in_step =
             stepper.ticks.next() == Some(epoch.clone()) && epoch <= time && time <= stepper.ticks.upcoming();
         stepper.images = anchors.iter().map(|anchor| anchor.image).collect();
-        stepper.settled = Totals { time: epoch, ..totals };
-        stepper.totals = stepper.settled.clone();
+        stepper.step_start = Totals { time: epoch, ..totals };
+        stepper.totals = stepper.step_start.clone();
         if !is_in_step || anchors.len() != stepper.balls.len() || played > stepper.planned()?.len() as u64 {
             return Err(Error::invalid(Place::Scene, "state", "the state does not fit this method and dt"));
         }
         let hits: Vec<_> = stepper.planned()?.drain(..played as usize).collect();
-        hits.into_iter().for_each(|hit| stepper.play(hit, false));
+        hits.into_iter().for_each(|hit| stepper.apply_hit(hit, false));
         stepper.totals.time = time;
         Ok(stepper)
     }

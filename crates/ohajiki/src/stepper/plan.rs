@@ -106,13 +106,13 @@ impl<T: Real, const D: usize> Planner<T, D> {
         let mut hits: Vec<Hit<T, D>> = Vec::new();
         loop {
             let before = hits.len();
-            for (k, near) in self.pass(balls, &lines) {
-                let Some(mut hit) = self.meet(balls, &lines, k, near) else { continue };
+            for (k, partner) in self.candidates(balls, &lines) {
+                let Some(mut hit) = self.find_hit(balls, &lines, k, partner) else { continue };
                 if !hit.collision.impulse.is_finite() {
                     return Err(self.never_settles(balls, &[hit], start));
                 }
                 lines[k] = hit.lines[0].clone();
-                if let Near::Ball(j) = near {
+                if let Partner::Ball(j) = partner {
                     lines[j] = hit.lines[1].clone();
                 }
                 hit.collision.time = (start.clone() + &hit.elapsed).lesser(end.clone());
@@ -129,32 +129,40 @@ impl<T: Real, const D: usize> Planner<T, D> {
     }
 
     /// What to look at in one pass: each ball's walls and then its partners, but the earlier contact first.
-    fn pass(&self, balls: &[Ball<T, D>], lines: &[Line<T, D>]) -> Vec<(usize, Near)> {
+    fn candidates(&self, balls: &[Ball<T, D>], lines: &[Line<T, D>]) -> Vec<(usize, Partner)> {
         let mut pass = self.near_pairs(balls, lines);
-        pass.extend((0..balls.len()).flat_map(|k| (0..self.planes.len()).map(move |p| (k, Near::Plane(p)))));
+        pass.extend(
+            (0..balls.len()).flat_map(|k| (0..self.planes.len()).map(move |p| (k, Partner::Plane(p)))),
+        );
         pass.sort_unstable();
         if self.method == StepMethod::Stepped {
             return pass;
         }
-        let timed = |(k, near)| Some((self.meet(balls, lines, k, near)?.elapsed, (k, near)));
+        let timed = |(k, partner)| Some((self.find_hit(balls, lines, k, partner)?.elapsed, (k, partner)));
         let mut pass: Vec<_> = pass.into_iter().filter_map(timed).collect();
         pass.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal));
         pass.into_iter().map(|(_, contact)| contact).collect()
     }
 
-    fn meet(&self, balls: &[Ball<T, D>], lines: &[Line<T, D>], k: usize, near: Near) -> Option<Hit<T, D>> {
-        match near {
-            Near::Plane(plane) => self.hit_plane(k, &balls[k], &lines[k], &self.planes[plane]),
-            Near::Ball(j) => self.hit_ball([k, j], [&balls[k], &balls[j]], [&lines[k], &lines[j]]),
+    fn find_hit(
+        &self,
+        balls: &[Ball<T, D>],
+        lines: &[Line<T, D>],
+        k: usize,
+        partner: Partner,
+    ) -> Option<Hit<T, D>> {
+        match partner {
+            Partner::Plane(plane) => self.hit_plane(k, &balls[k], &lines[k], &self.planes[plane]),
+            Partner::Ball(j) => self.hit_ball([k, j], [&balls[k], &balls[j]], [&lines[k], &lines[j]]),
         }
     }
 
     /// Where in the step a method looks for overlaps.
-    fn horizon(&self) -> T {
+    fn test_time(&self) -> T {
         if self.method == StepMethod::Stepped { T::zero() } else { self.dt.clone() }
     }
 
-    /// The whole widths of a periodic box that make up most of a `separation`.
+    /// The multiple of a periodic box's widths that is nearest to `separation`.
     fn nearest_image(&self, separation: &Vector<T, D>) -> Vector<T, D> {
         Vector::from_fn(|k| match &self.setting.bounds {
             Some(bounds) if bounds.periodic[k] => {
@@ -165,34 +173,34 @@ impl<T: Real, const D: usize> Planner<T, D> {
         })
     }
 
-    /// Every pair that may overlap at the horizon: a sweep along x, in `f64` with a margin.
-    fn near_pairs(&self, balls: &[Ball<T, D>], lines: &[Line<T, D>]) -> Vec<(usize, Near)> {
+    /// Every pair that may overlap at the test time, found by sweeping their intervals along x, in `f64` with a margin.
+    fn near_pairs(&self, balls: &[Ball<T, D>], lines: &[Line<T, D>]) -> Vec<(usize, Partner)> {
         let bounds = self.setting.bounds.as_ref();
         let periods: [f64; D] = std::array::from_fn(|k| {
             bounds
                 .filter(|bounds| bounds.periodic[k])
                 .map_or(f64::INFINITY, |bounds| bounds.widths()[k].to_f64())
         });
-        let (horizon, rounding) =
-            (self.horizon(), 8.0 * T::epsilon(self.dt.digits()).to_f64().max(f64::EPSILON));
-        let spot = |k: usize| {
-            let mut center = lines[k].at(&horizon);
+        let (test_time, rounding) =
+            (self.test_time(), 8.0 * T::epsilon(self.dt.digits()).to_f64().max(f64::EPSILON));
+        let interval = |k: usize| {
+            let mut center = lines[k].at(&test_time);
             bounds.map(|bounds| bounds.wrap(&mut center));
             let (center, radius) = (center.to_f64(), balls[k].radius.to_f64());
             let reach = radius + rounding * center.iter().fold(radius, |size, x| size + x.abs());
             (center[0] - reach, center, reach, k)
         };
-        let mut spots: Vec<_> = (0..balls.len()).map(spot).collect();
-        spots.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let mut intervals: Vec<_> = (0..balls.len()).map(interval).collect();
+        intervals.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         let mut pairs = Vec::new();
-        for (rank, (_, center, reach, k)) in spots.iter().enumerate() {
-            let ahead = spots[rank + 1..].iter().take_while(|spot| spot.0 <= center[0] + reach);
-            let round_the_back =
-                spots[..rank].iter().take_while(|spot| spot.0 + periods[0] <= center[0] + reach);
-            for (_, other_center, other_reach, j) in ahead.chain(round_the_back) {
+        for (rank, (_, center, reach, k)) in intervals.iter().enumerate() {
+            let ahead = intervals[rank + 1..].iter().take_while(|interval| interval.0 <= center[0] + reach);
+            let across_the_side =
+                intervals[..rank].iter().take_while(|interval| interval.0 + periods[0] <= center[0] + reach);
+            for (_, other_center, other_reach, j) in ahead.chain(across_the_side) {
                 let apart = |axis: usize| (center[axis] - other_center[axis]).abs();
                 if (1..D).all(|axis| apart(axis).min(periods[axis] - apart(axis)) <= reach + other_reach) {
-                    pairs.push((*k.min(j), Near::Ball(*k.max(j))));
+                    pairs.push((*k.min(j), Partner::Ball(*k.max(j))));
                 }
             }
         }
@@ -241,9 +249,9 @@ impl<T: Real, const D: usize> Planner<T, D> {
     ) -> Option<Hit<T, D>> {
         let reach = a.radius.clone() + &b.radius;
         let apart = |elapsed: &T| lines[1].at(elapsed) - lines[0].at(elapsed);
-        let at_horizon = apart(&self.horizon());
-        let image = self.nearest_image(&at_horizon);
-        if reach.is_zero() || (at_horizon - &image).squared() > reach.squared() {
+        let when_tested = apart(&self.test_time());
+        let image = self.nearest_image(&when_tested);
+        if reach.is_zero() || (when_tested - &image).squared() > reach.squared() {
             return None;
         }
         let approach = &lines[0].velocity - &lines[1].velocity;
@@ -263,11 +271,12 @@ impl<T: Real, const D: usize> Planner<T, D> {
         if !self.closes(&speed, || lines[0].velocity.size() + lines[1].velocity.size()) {
             return None;
         }
-        let [light_a, light_b] = [a, b].map(|ball| T::int(1) / &ball.mass);
-        let impulse = speed * (T::int(1) + &self.setting.restitution) / (light_a.clone() + &light_b);
+        let [inverse_mass_a, inverse_mass_b] = [a, b].map(|ball| T::int(1) / &ball.mass);
+        let impulse =
+            speed * (T::int(1) + &self.setting.restitution) / (inverse_mass_a.clone() + &inverse_mass_b);
         let after = [
-            lines[0].kicked(&normal * -(light_a * &impulse), &elapsed),
-            lines[1].kicked(&normal * (light_b * &impulse), &elapsed),
+            lines[0].kicked(&normal * -(inverse_mass_a * &impulse), &elapsed),
+            lines[1].kicked(&normal * (inverse_mass_b * &impulse), &elapsed),
         ];
         let point = lines[0].at(&elapsed) + &normal * &a.radius;
         self.hit((k, Other::Ball(j)), point, impulse * normal.length(), lines, after, distance)
@@ -311,7 +320,7 @@ impl<T: Real, const D: usize> Planner<T, D> {
 
 /// Something that a ball may hit. Walls come first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Near {
+enum Partner {
     Plane(usize),
     Ball(usize),
 }

@@ -98,3 +98,15 @@ fn a_decimal_beyond_the_range_of_f64_is_out_of_range() {
         assert!(message.contains(rule) && message.contains("400"), "{message}");
     }
 }
+
+#[test]
+fn an_advance_that_would_cross_a_periodic_box_too_often_is_refused_and_changes_nothing() {
+    let mut simulation =
+        run(row(&[(1.0, 0.0)]).with_bounds(ohajiki::Bounds::periodic([-4.0; 2], [4.0; 2])), 1.0);
+    simulation.set_velocity(0, [1e11, 0.0]).unwrap();
+    let before = simulation.state();
+    assert!(simulation.advance_to(2.0).unwrap_err().to_string().contains("periodic box"));
+    assert_eq!(simulation.state(), before);
+    simulation.advance_to(1.0 + 0.5f64.powi(20)).unwrap();
+    assert_eq!(simulation.images().next(), Some([11921, 0]));
+}

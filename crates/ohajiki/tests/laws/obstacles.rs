@@ -182,3 +182,26 @@ fn a_ball_with_no_room_to_hop_ends_the_run() {
 fn ten_thousand_random_scenes_keep_the_laws() {
     assert_lawful(0..10_000);
 }
+
+#[test]
+fn a_random_scene_that_is_saved_starts_without_a_word_and_goes_on_alike() {
+    for seed in 0..300 {
+        let mut simulation = Simulation::new(random_scene(seed)).unwrap();
+        let budget = Budget::default().with_collisions(500 + seed);
+        if simulation.advance(9.0, budget).is_err() {
+            continue;
+        }
+        let mut saved = simulation.setting_to_save();
+        saved.balls = simulation.scene().balls;
+        assert!(saved.allowed_overlap <= ROUNDING, "seed {seed}");
+        let mut reopened = Simulation::new(saved).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        assert_eq!(reopened.overlap(), None, "seed {seed}");
+        if simulation.advance_to(simulation.time() + 0.1).is_ok() {
+            reopened.advance_to(0.1).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+            // Hops are chaotic, but a ball that fell through a wall would be further off than this.
+            let apart =
+                simulation.balls().zip(reopened.balls()).map(|(a, b)| (a.position - b.position).length());
+            assert!(apart.fold(0.0, f64::max) < 0.02, "seed {seed}");
+        }
+    }
+}

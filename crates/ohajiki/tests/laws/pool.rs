@@ -166,6 +166,7 @@ fn assert_lawful(table: Table, scene: Scene, label: &str) {
         "{label}"
     );
     assert_eq!(Simulation::new(simulation.scene()).unwrap().overlap(), None, "{label}");
+    assert_eq!(simulation.off_table(), [], "{label}");
 }
 
 fn assert_breaks_are_lawful(seeds: Range<u64>) {
@@ -225,4 +226,35 @@ fn a_ball_wider_than_the_table_is_wedged_or_stops_but_gains_no_energy() {
         assert!(matches!(outcome, Ok(()) | Err(ohajiki::Error::Wedged { .. })), "{outcome:?}");
         assert!(simulation.summary().kinetic_energy <= energy, "radius {radius}");
     }
+}
+
+#[test]
+fn a_ball_is_off_the_table_if_it_is_behind_the_cushions() {
+    for table in &TABLES[..3] {
+        let (mut dice, [length, width]) = (Dice::new(1), table.size());
+        let mut simulation = Simulation::new(table.scene().with_ball(table.ball([0.5, 0.5]))).unwrap();
+        let mut found = [0, 0];
+        for _ in 0..1000 {
+            let [x, y] = dice.vector::<2>(0.0, 1.0).0;
+            let place = [x * (length + 0.5) - 0.25, y * (width + 0.5) - 0.25];
+            let outside = (-place[0]).max(place[0] - length).max(-place[1]).max(place[1] - width);
+            let in_pocket = simulation
+                .setting()
+                .pockets
+                .iter()
+                .any(|it| (it.center - Vector(place)).length() < it.radius + RADIUS);
+            if !in_pocket && simulation.move_ball(0, place).is_ok() {
+                assert_eq!(
+                    simulation.off_table().len(),
+                    usize::from(outside > RADIUS / 2.0),
+                    "{table:?} at {place:?}"
+                );
+                found[simulation.off_table().len()] += 1;
+            }
+        }
+        assert!(found[0] > 100 && found[1] > 100);
+    }
+    let pegs = (0..9).map(|k| ohajiki::Wall::peg([f64::from(k % 3), f64::from(k / 3)], 0.1));
+    let green = pegs.fold(open_cloth(), Scene::with_wall).with_ball(Table::Carom.ball([-5.0, 0.0]));
+    assert_eq!(Simulation::new(green).unwrap().off_table(), []);
 }

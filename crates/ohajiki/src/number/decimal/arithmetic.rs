@@ -6,7 +6,7 @@ use dashu_int::ops::{DivRem, SquareRootRem};
 use dashu_int::{IBig, Sign, UBig};
 
 use super::whole::shifted;
-use super::{Class, Decimal, inexact, room};
+use super::{Class, Decimal, digits_if_inexact, max_length};
 use crate::number::Real;
 
 /// `a` plus the magnitude of `b` with the given `sign`.
@@ -20,19 +20,20 @@ fn sum(a: &Decimal, b: &Decimal, sign: Sign) -> Decimal {
         (Class::Zero, _) | (_, Class::Infinite) => return Decimal { sign, ..b.with_digits(digits) },
     }
     let ((large, large_sign), (small, small_sign)) =
-        if a.top() < b.top() { ((b, sign), (a, a.sign)) } else { ((a, a.sign), (b, sign)) };
-    // Below this place a term can only break a tie, so any other that small does as well.
-    let negligible = large.bottom().min(large.top() - room(digits) - 2);
-    let (small, small_bottom) = if small.top() < negligible {
+        if a.order() < b.order() { ((b, sign), (a, a.sign)) } else { ((a, a.sign), (b, sign)) };
+    // A term below this place can only break a tie in the rounding. It is replaced by a 1 just below the
+    // place, which does the same and needs no long shift.
+    let negligible = large.last_place().min(large.order() - max_length(digits) - 2);
+    let (small, small_last_place) = if small.order() < negligible {
         (&UBig::ONE, negligible - 1)
     } else {
-        (&small.coefficient, small.bottom())
+        (&small.coefficient, small.last_place())
     };
-    let bottom = large.bottom().min(small_bottom);
-    let total = IBig::from_parts(large_sign, shifted(&large.coefficient, large.bottom() - bottom))
-        + IBig::from_parts(small_sign, shifted(small, small_bottom - bottom));
+    let last_place = large.last_place().min(small_last_place);
+    let total = IBig::from_parts(large_sign, shifted(&large.coefficient, large.last_place() - last_place))
+        + IBig::from_parts(small_sign, shifted(small, small_last_place - last_place));
     let (sign, magnitude) = total.into_parts();
-    Decimal::rounded(sign, magnitude, bottom, digits)
+    Decimal::rounded(sign, magnitude, last_place, digits)
 }
 
 fn product(a: &Decimal, b: &Decimal) -> Decimal {
@@ -40,7 +41,7 @@ fn product(a: &Decimal, b: &Decimal) -> Decimal {
     match (a.class.min(b.class), a.class.max(b.class)) {
         (Class::Zero, Class::Infinite) | (_, Class::Nan) => Decimal::nan(digits),
         (_, Class::Infinite) => Decimal::special(Class::Infinite, sign, digits),
-        _ => Decimal::rounded(sign, &a.coefficient * &b.coefficient, a.bottom() + b.bottom(), digits),
+        _ => Decimal::rounded(sign, &a.coefficient * &b.coefficient, a.last_place() + b.last_place(), digits),
     }
 }
 
@@ -53,11 +54,11 @@ fn quotient(a: &Decimal, b: &Decimal) -> Decimal {
         _ => return Decimal::special(Class::Zero, sign, digits),
     }
     let (above, below) = (i64::from(a.length), i64::from(b.length));
-    // A quotient that ends does so within as many places as the divisor has bits.
+    // If the quotient is a finite decimal, it has at most one more place for each bit of the divisor.
     let to_be_exact = if digits == 0 { 4 * below } else { 0 };
-    let places = (i64::from(inexact(digits)) + 1 + below - above).max(to_be_exact);
+    let places = (i64::from(digits_if_inexact(digits)) + 1 + below - above).max(to_be_exact);
     let parts = shifted(&a.coefficient, places).div_rem(&b.coefficient);
-    with_remainder(sign, parts, a.bottom() - b.bottom() - places, digits)
+    with_remainder(sign, parts, a.last_place() - b.last_place() - places, digits)
 }
 
 pub(super) fn square_root(a: &Decimal) -> Decimal {
@@ -67,9 +68,14 @@ pub(super) fn square_root(a: &Decimal) -> Decimal {
     if a.class != Class::Ordinary {
         return a.clone();
     }
-    let places = (2 * i64::from(inexact(a.digits)) + 1 - i64::from(a.length)).max(0);
-    let places = places + (a.bottom() - places).rem_euclid(2);
-    with_remainder(a.sign, shifted(&a.coefficient, places).sqrt_rem(), (a.bottom() - places) / 2, a.digits)
+    let places = (2 * i64::from(digits_if_inexact(a.digits)) + 1 - i64::from(a.length)).max(0);
+    let places = places + (a.last_place() - places).rem_euclid(2);
+    with_remainder(
+        a.sign,
+        shifted(&a.coefficient, places).sqrt_rem(),
+        (a.last_place() - places) / 2,
+        a.digits,
+    )
 }
 
 /// Rounds a result that was cut off after more than `digits` digits and left a `remainder`.
@@ -77,7 +83,7 @@ fn with_remainder(sign: Sign, (whole, remainder): (UBig, UBig), exponent: i64, d
     if remainder.is_zero() {
         Decimal::rounded(sign, whole, exponent, digits).trimmed()
     } else {
-        Decimal::rounded(sign, whole * 10u8 + UBig::ONE, exponent - 1, inexact(digits))
+        Decimal::rounded(sign, whole * 10u8 + UBig::ONE, exponent - 1, digits_if_inexact(digits))
     }
 }
 

@@ -79,13 +79,13 @@ impl Decimal {
         if count == 0 {
             return Self::special(Class::Zero, sign, digits);
         }
-        let room = room(digits);
-        if count > room {
-            coefficient = whole::drop_digits(coefficient, count - room);
-            exponent += count - room;
-            count = room;
-            if length(&coefficient) > room {
-                (coefficient, exponent, count) = (UBig::ONE, exponent + room, 1);
+        let max_length = max_length(digits);
+        if count > max_length {
+            coefficient = whole::drop_digits(coefficient, count - max_length);
+            exponent += count - max_length;
+            count = max_length;
+            if length(&coefficient) > max_length {
+                (coefficient, exponent, count) = (UBig::ONE, exponent + max_length, 1);
             }
         }
         match exponent + count - 1 {
@@ -108,19 +108,19 @@ impl Decimal {
 
     /// The power of ten of the last digit.
     #[inline]
-    fn bottom(&self) -> i64 {
+    fn last_place(&self) -> i64 {
         self.exponent.into()
     }
 
-    /// The least power of ten that is above the magnitude.
+    /// The order of magnitude: the least n for which 10^n is above the magnitude.
     #[inline]
-    fn top(&self) -> i64 {
-        self.bottom() + i64::from(self.length)
+    fn order(&self) -> i64 {
+        self.last_place() + i64::from(self.length)
     }
 
     fn compare_magnitudes(&self, other: &Self) -> Ordering {
-        (self.class, self.top()).cmp(&(other.class, other.top())).then_with(|| {
-            match self.bottom() - other.bottom() {
+        (self.class, self.order()).cmp(&(other.class, other.order())).then_with(|| {
+            match self.last_place() - other.last_place() {
                 0 => self.coefficient.cmp(&other.coefficient),
                 gap if gap > 0 => shifted(&self.coefficient, gap).cmp(&other.coefficient),
                 gap => self.coefficient.cmp(&shifted(&other.coefficient, -gap)),
@@ -130,19 +130,19 @@ impl Decimal {
 
     /// The `f64` nearest to the magnitude of an ordinary value.
     fn nearest_binary(&self) -> f64 {
-        let places = self.bottom().abs();
+        let places = self.last_place().abs();
         // With both operands exact, one operation of `f64` rounds correctly.
         if let (Ok(small @ ..0x20_0000_0000_0000), Some(scale)) =
             (u64::try_from(&self.coefficient), EXACT_POWERS.get(places as usize))
         {
             return if self.exponent < 0 { small as f64 / scale } else { small as f64 * scale };
         }
-        match self.top() {
+        match self.order() {
             310.. => f64::INFINITY,
             _ if self.exponent >= 0 => shifted(&self.coefficient, places).to_f64().value(),
             ..-300 => format!("{}", self.abs()).parse().unwrap_or(0.0),
             _ => {
-                // The quotient has at least 60 bits, and its last one stands for the remainder.
+                // The quotient has at least 60 bits, and its last bit is set if there is a remainder, so it rounds correctly.
                 let divisor = power_of_ten(places);
                 let bits = (divisor.bit_len() + 60).saturating_sub(self.coefficient.bit_len());
                 let (quotient, remainder) = (&self.coefficient << bits).div_rem(&*divisor);
@@ -159,14 +159,14 @@ const EXACT_POWERS: [f64; 23] = [
     1e19, 1e20, 1e21, 1e22,
 ];
 
-/// How many digits a value of this count may have.
+/// How long the coefficient of a value with this precision may be. An exact constant has the precision 0.
 #[inline]
-fn room(digits: u32) -> i64 {
+fn max_length(digits: u32) -> i64 {
     if digits == 0 { Decimal::MAX_DIGITS } else { digits }.into()
 }
 
-/// The count for a result that cannot be exact.
-fn inexact(digits: u32) -> u32 {
+/// The precision of a result that has to be rounded, given that of its operands.
+fn digits_if_inexact(digits: u32) -> u32 {
     if digits == 0 { Decimal::DEFAULT_DIGITS } else { digits.min(Decimal::MAX_DIGITS) }
 }
 
@@ -232,19 +232,19 @@ impl Real for Decimal {
 
     fn with_digits(&self, digits: u32) -> Self {
         let digits = digits.min(Self::MAX_DIGITS);
-        if i64::from(self.length) <= room(digits) {
+        if i64::from(self.length) <= max_length(digits) {
             return Self { digits, ..self.clone() };
         }
-        Self::rounded(self.sign, self.coefficient.clone(), self.bottom(), digits)
+        Self::rounded(self.sign, self.coefficient.clone(), self.last_place(), digits)
     }
 
     fn epsilon(digits: u32) -> Self {
-        let digits = inexact(digits);
+        let digits = digits_if_inexact(digits);
         Self::rounded(Sign::Positive, UBig::ONE, 1 - i64::from(digits), digits)
     }
 
     fn pi(digits: u32) -> Self {
-        functions::pi(inexact(digits))
+        functions::pi(digits_if_inexact(digits))
     }
 
     fn sqrt(&self) -> Self {
@@ -269,7 +269,7 @@ impl Real for Decimal {
         if self.exponent >= 0 {
             return self.clone();
         }
-        let places = (-self.bottom()).min(self.length.into());
+        let places = (-self.last_place()).min(self.length.into());
         let (whole, fraction) = (&self.coefficient).div_rem(&*power_of_ten(places));
         let down = self.sign == Sign::Negative && !fraction.is_zero();
         Self::rounded(self.sign, whole + u8::from(down), 0, self.digits)

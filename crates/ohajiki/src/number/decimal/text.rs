@@ -5,7 +5,7 @@ use std::fmt::{self, Debug, Display, Formatter};
 use dashu_int::{Sign, UBig};
 
 use super::whole::drop_digits;
-use super::{Class, Decimal, room};
+use super::{Class, Decimal, max_length};
 
 /// Reads whatever `f64` reads, in time that is linear in the length of the text.
 pub(super) fn parse(text: &str, digits: u32) -> Option<Decimal> {
@@ -26,7 +26,7 @@ pub(super) fn parse(text: &str, digits: u32) -> Option<Decimal> {
     let all = all.trim_start_matches('0');
     let mut kept = all.trim_end_matches('0').to_owned();
     // Past the first digit that is rounded away, it only matters that something follows.
-    let needed = room(digits) as usize + 1;
+    let needed = max_length(digits) as usize + 1;
     if kept.len() > needed {
         kept.replace_range(needed.., "1");
     }
@@ -39,19 +39,19 @@ impl Decimal {
     fn shortest(&self) -> String {
         let all = self.coefficient.to_string();
         let all = all.trim_end_matches('0');
-        let (top, count) = (self.top(), all.len() as i64);
-        match top {
-            -5..=0 => format!("0.{}{all}", "0".repeat(-top as usize)),
-            1..=18 if top >= count => format!("{all}{}", "0".repeat((top - count) as usize)),
-            1..=18 => format!("{}.{}", &all[..top as usize], &all[top as usize..]),
-            _ if count == 1 => format!("{all}e{}", top - 1),
-            _ => format!("{}.{}e{}", &all[..1], &all[1..], top - 1),
+        let (order, count) = (self.order(), all.len() as i64);
+        match order {
+            -5..=0 => format!("0.{}{all}", "0".repeat(-order as usize)),
+            1..=18 if order >= count => format!("{all}{}", "0".repeat((order - count) as usize)),
+            1..=18 => format!("{}.{}", &all[..order as usize], &all[order as usize..]),
+            _ if count == 1 => format!("{all}e{}", order - 1),
+            _ => format!("{}.{}e{}", &all[..1], &all[1..], order - 1),
         }
     }
 
     /// The magnitude, rounded to so many `places` after the point.
     fn to_places(&self, places: usize) -> String {
-        let mut text = match self.bottom() + places as i64 {
+        let mut text = match self.last_place() + places as i64 {
             zeros @ 0.. if self.class == Class::Ordinary => {
                 self.coefficient.to_string() + &"0".repeat(zeros as usize)
             }

@@ -7,8 +7,8 @@ use std::sync::OnceLock;
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, DivRem};
 
-/// The powers of ten that fit in a `u128`, in which short numbers take a quicker way.
-static SHORT_POWERS: [u128; 39] = {
+/// The powers of ten that fit in a `u128`, for the fast path that short numbers take.
+static U128_POWERS: [u128; 39] = {
     let (mut powers, mut k) = ([1; _], 1);
     while k < powers.len() {
         powers[k] = 10 * powers[k - 1];
@@ -17,10 +17,10 @@ static SHORT_POWERS: [u128; 39] = {
     powers
 };
 
-/// `value` and 10^`places`, if both are short.
+/// `value` and 10^`places`, if both fit in a `u128`.
 #[inline(always)]
-fn short(value: &UBig, places: i64) -> Option<(u128, u128)> {
-    Some((u128::try_from(value).ok()?, *SHORT_POWERS.get(places as usize)?))
+fn as_u128(value: &UBig, places: i64) -> Option<(u128, u128)> {
+    Some((u128::try_from(value).ok()?, *U128_POWERS.get(places as usize)?))
 }
 
 /// 10^`exponent`. Every rounding needs one, so they are kept: the first few thousand, and beyond
@@ -44,7 +44,7 @@ pub(super) fn power_of_ten(exponent: i64) -> Cow<'static, UBig> {
 /// `value` × 10^`places`.
 #[inline]
 pub(super) fn shifted(value: &UBig, places: i64) -> UBig {
-    let product = short(value, places).and_then(|(value, unit)| value.checked_mul(unit));
+    let product = as_u128(value, places).and_then(|(value, unit)| value.checked_mul(unit));
     product.map_or_else(|| value * &*power_of_ten(places), UBig::from)
 }
 
@@ -53,7 +53,7 @@ pub(super) fn shifted(value: &UBig, places: i64) -> UBig {
 pub(super) fn length(value: &UBig) -> i64 {
     let least = (value.bit_len() as f64 * std::f64::consts::LOG10_2) as i64;
     let is_longer =
-        short(value, least).map_or_else(|| *value >= *power_of_ten(least), |(value, unit)| value >= unit);
+        as_u128(value, least).map_or_else(|| *value >= *power_of_ten(least), |(value, unit)| value >= unit);
     least + i64::from(is_longer)
 }
 
@@ -61,7 +61,7 @@ pub(super) fn length(value: &UBig) -> i64 {
 #[inline]
 pub(super) fn drop_digits(value: UBig, places: i64) -> UBig {
     let goes_up = |against_half: Ordering, is_odd: bool| against_half.then(is_odd.cmp(&false)).is_gt();
-    if let Some((value, unit)) = short(&value, places) {
+    if let Some((value, unit)) = as_u128(&value, places) {
         let kept = value / unit;
         return (kept + u128::from(goes_up((2 * (value - kept * unit)).cmp(&unit), kept % 2 == 1))).into();
     }

@@ -15,6 +15,10 @@ impl<T: Real, const D: usize> Geometry<T, D> for Circle<'_, T, D> {
         ("a circle", "center")
     }
 
+    fn everyday_name(&self) -> &'static str {
+        if self.inside { "a container" } else { "a peg" }
+    }
+
     fn size(&self) -> Option<(T, &'static str)> {
         Some((self.radius.clone(), "radius"))
     }

@@ -14,6 +14,11 @@ pub(crate) trait Geometry<T: Real, const D: usize> {
     /// What messages call it, and a key that only this kind of shape has.
     fn noun(&self) -> (&'static str, &'static str);
 
+    /// What a message about a ball that is in its way calls it.
+    fn everyday_name(&self) -> &'static str {
+        self.noun().0
+    }
+
     /// Its greatest length, and the key that sets it. An endless shape has none.
     fn size(&self) -> Option<(T, &'static str)>;
 
