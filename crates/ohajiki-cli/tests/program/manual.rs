@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
+use ohajiki_formats::{Checkpoint, Run, Source};
+
 use crate::Folder;
 
 /// The research runs take minutes at their true size.
@@ -53,9 +55,76 @@ fn follow(page: &Path) -> usize {
             }
             _ => run(&folder, line),
         };
-        assert!(output.contains(shown.unwrap_or_default()), "{line}\nprinted:\n{output}");
+        match shown {
+            Some(shown) => assert!(!shown.is_empty() && output.contains(shown), "{line}\nprinted:\n{output}"),
+            None => check_effects(&folder, line, &output),
+        }
     }
     commands.len()
+}
+
+/// For a command whose output is not shown: it must have made each file that it names, and printed what it is for.
+fn check_effects(folder: &Folder, line: &str, printed: &str) {
+    let words: Vec<_> = line.split_whitespace().collect();
+    let value = |option: &str| words.windows(2).find(|pair| pair[0] == option).map(|pair| pair[1]);
+    let options = ["-o", ">", "--save", "--events", "--trajectory", "--series", "--checkpoint", "--results"];
+    for (option, name) in options.into_iter().filter_map(|option| Some((option, value(option)?))) {
+        let path = folder.path(name);
+        check_file(&if option == "--results" { path.join("summary.csv") } else { path }, line);
+    }
+    let output = value("-o").or(value(">")).map_or(printed.into(), |name| {
+        String::from_utf8_lossy(&fs::read(folder.path(name)).unwrap()).into_owned()
+    });
+    let is_right = match words[1] {
+        "run" | "resume" | "compress" => {
+            let time = match serde_json::from_str::<serde_json::Value>(&output) {
+                Ok(report) => report["time"].as_f64(),
+                Err(_) => output
+                    .lines()
+                    .find_map(|row| row.strip_prefix("time ")?.split_whitespace().next()?.parse().ok()),
+            };
+            let until = value("--until").and_then(|until| until.parse::<f64>().ok());
+            time.is_some_and(|time| until.map_or(time > 0.0, |until| time == until))
+        }
+        "sweep" => {
+            let count = |values: &str| match values.split_once("..") {
+                Some((first, last)) => 1 + last.parse::<usize>().unwrap() - first.parse::<usize>().unwrap(),
+                None => values.split(',').count(),
+            };
+            let varied = words.windows(2).filter(|pair| pair[0] == "--vary");
+            let points: usize = varied.map(|pair| count(pair[1].split_once('=').unwrap().1)).product();
+            // The last column is the error.
+            output.lines().skip(1).filter(|row| row.ends_with(',')).count() == points
+        }
+        "compare" => printed.lines().any(|row| row.contains(" yes ")),
+        "examples" if words.len() == 2 => output.lines().any(|row| row.starts_with("cradle ")),
+        "examples" => output == ohajiki_formats::Example::named(words[2]).unwrap().text,
+        "render" => value("-o").is_some(),
+        "view" => output.contains("<canvas"),
+        // A test of its own tries the completions.
+        "completions" | "<(ohajiki" => true,
+        other => panic!("this test does not know what `{other}` should do, in: {line}"),
+    };
+    assert!(is_right, "{line}\ngave:\n{output:.2000}");
+}
+
+/// Checks that a file is of the kind that its name promises.
+fn check_file(path: &Path, line: &str) {
+    let bytes = fs::read(path).unwrap_or_else(|error| panic!("{line}\n{path:?}: {error}"));
+    let text = String::from_utf8_lossy(&bytes);
+    let is_right = match path.extension().unwrap().to_str().unwrap() {
+        "toml" => {
+            Source::open(path).and_then(|source| Run::start(&source)).is_ok_and(|run| run.ball_count() > 0)
+        }
+        "checkpoint" => Checkpoint::open(path).is_ok(),
+        "csv" => text.lines().count() > 1 && text.lines().all(|row| row.contains(',')),
+        "gif" => text.starts_with("GIF89a") && text.ends_with(';'),
+        "png" => text.contains("PNG") && text.contains("IEND"),
+        "svg" => text.ends_with("</svg>\n"),
+        "html" => text.contains("<canvas") && text.ends_with("</html>\n"),
+        other => panic!("this test does not know .{other} files, in: {line}"),
+    };
+    assert!(is_right, "{line}\nmade a wrong {path:?}");
 }
 
 /// A shell that finds the program by its name.

@@ -1,6 +1,10 @@
 //! What scene files and `--set` mean.
 
+use std::collections::BTreeMap;
+
+use ohajiki_formats::{Arithmetic, Run, Source};
 use serde_json::json;
+use toml_edit::{DocumentMut, Item};
 
 use crate::{Folder, assert_near, vectors};
 
@@ -102,20 +106,80 @@ fn set_reaches_values_that_the_scene_left_out() {
     assert_eq!(report["balls"][0]["mass"], "inf");
 }
 
+/// Between them, these give each key that `--save` writes a value that is not its default.
+const WRITTEN_OUT: [&str; 3] = [
+    r##"format = 1
+        title = "a \"b\""
+        duration = 3
+        restitution = 0.9
+        impact = "sequential"
+        gravity = [0.5, -2]
+        least_rebound = 0.02
+        box = {min = [-1, 0], max = [20, 21], periodic = [true, false], restitution = 0.8}
+        thermostat = {temperature = 2, rate = 0.5, seed = 7}
+        wall = [{normal = [0, 2], offset = -1, restitution = 0.7}]
+        segment = [{from = [11, 4], to = [13, 5]}]
+        circle = [
+            {center = [5, 5], radius = 0.5},
+            {center = [16, 6], radius = 2, arc = [180, 350]},
+        ]
+        guide = [{from = [0, 10], to = [20, 11]}]
+        ball = [{name = "c", position = [2, 9], velocity = [1, -1], radius = 0.4, mass = 2, color = "#0a141e80"}]"##,
+    r##"format = 1
+        restitution = 0.95
+        friction = 0.05
+        box = {min = [0, 0], max = [2, 1], friction = 0.2}
+        cloth = {sliding = 0.25, rolling = 0.05, spin_decay = 10, g = 9.8}
+        segment = [{from = [1.8, 0], to = [2, 0.2], friction = 0.1}]
+        circle = [{center = [1, 0.5], radius = 0.9, inside = true}]
+        pocket = [{center = [1, 0.5], radius = 0.06}]
+        shot = [{ball = 1, speed = 2, angle = 30, top = 0.2, side = -0.1}]
+        ball = [
+            {position = [1, 0.5], velocity = [0, 0], radius = 0.03, mass = 3, pocketed = true},
+            {position = [0.3, 0.3], velocity = [0.5, 0], radius = 0.03, mass = 3, spin = [0, -10, 30]},
+        ]"##,
+    r##"format = 1
+        method = "stepped"
+        arithmetic = "decimal:30"
+        dt = 0.25
+        restitution = 0.5
+        ball = [{position = [1, 2, 3], velocity = [4, 5, 6], radius = 2, mass = inf}]"##,
+];
+
+/// Each value in some TOML, by its path.
+fn values(path: String, item: &Item) -> BTreeMap<String, String> {
+    if let Some(table) = item.as_table_like() {
+        table.iter().flat_map(|(key, item)| values(format!("{path}.{key}"), item)).collect()
+    } else if item.is_array() || item.is_array_of_tables() {
+        (0..).map_while(|k| Some(values(format!("{path}.{k}"), item.get(k)?))).flatten().collect()
+    } else {
+        let number = item.as_float().or(item.as_integer().map(|whole| whole as f64));
+        [(path, number.map_or_else(|| item.to_string().trim().into(), |number| number.to_string()))].into()
+    }
+}
+
 #[test]
-fn a_saved_scene_reads_back_to_the_same_scene() {
+fn saving_keeps_every_value_that_was_written() {
     let folder = Folder::new();
-    for scene in
-        ["obstacles.toml", "cloth.toml", "gas-3d --set gas.count=9 --until 1", "rack --arithmetic decimal:40"]
-    {
-        let first = folder.output(&format!("run {scene} --save a.toml --json"));
-        let second = folder.output("run a.toml --until 0 --save b.toml --json");
-        assert_eq!(
-            first.split_once("\"balls\"").unwrap().1,
-            second.split_once("\"balls\"").unwrap().1,
-            "{scene}"
-        );
-        assert_eq!(folder.read("a.toml"), folder.read("b.toml"), "{scene}");
+    let values = |text: &str| values(String::new(), text.parse::<DocumentMut>().unwrap().as_item());
+    for scene in WRITTEN_OUT {
+        folder.write("a.toml", scene).output("run a.toml --until 0 --save b.toml");
+        assert_eq!(values(&folder.read("b.toml")), values(scene));
+    }
+}
+
+/// The fixtures use every key between them, so this also covers the keys that are still to come.
+#[test]
+fn a_saved_scene_is_read_as_its_original_was() {
+    let folder = Folder::new();
+    let files = std::fs::read_dir(folder.path("")).unwrap().map(|file| file.unwrap().path());
+    for path in files.filter(|path| path.extension() == Some("toml".as_ref())) {
+        for arithmetic in [Arithmetic::F64, Arithmetic::Decimal(30)] {
+            let original = Run::start(&Source::open(&path).unwrap().with_arithmetic(arithmetic)).unwrap();
+            let saved = Run::start(&Source::from_text("saved", original.scene_text())).unwrap();
+            assert_eq!(saved.scene::<3>(), original.scene::<3>(), "{path:?}");
+            assert!(saved.exact_balls().eq(original.exact_balls()), "{path:?}");
+        }
     }
 }
 
