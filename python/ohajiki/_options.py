@@ -55,13 +55,15 @@ _READERS: dict[str, Callable[[Any], object]] = {
 }
 
 
-def plan(options: Mapping[str, object], over: Mapping[str, object] | None = None) -> str:
+def plan(options: Mapping[str, object], over: Mapping[str, Any] | None = None) -> str:
     """Write ``options`` as the engine's plan, each in place of its own in ``over``."""
     for key in options.keys() - _READERS.keys():
         raise TypeError(f"there is no option {key!r}: the options are {', '.join(_READERS)}")
     given = {key: _READERS[key](value) for key, value in options.items() if value is not None}
     replaced = {"every": None, "per_decade": None} if given.keys() & {"every", "per_decade"} else {}
-    return json.dumps({**(over or {}), **replaced, **given})
+    # The engine checks the files that only a checkpoint has named, before it writes to them.
+    inherited = {key: file for key, file in (over or {}).get("inherited", {}).items() if key not in given}
+    return json.dumps({**(over or {}), **replaced, **given, "inherited": inherited})
 
 
 @contextmanager

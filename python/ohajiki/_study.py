@@ -76,7 +76,8 @@ def _on_cluster(
     shared = client.submit(tuple, job, pure=False)
     futures = client.map(_point, range(points), job=shared, pure=False)
     try:
-        for done, _ in enumerate(as_completed(futures), 1):  # type: ignore[no-untyped-call]
+        # Without a loop it would look for the default client, which may be another or none.
+        for done, _ in enumerate(as_completed(futures, loop=client.loop), 1):  # type: ignore[no-untyped-call]
             if show:
                 show(f"{points} points", done / points)
         return [_outcome(future) for future in futures]

@@ -170,3 +170,15 @@ def test_results_hold_each_measurement_as_a_table_and_a_labelled_plot(gas: Scene
         assert tables[name].to_dict("list") == report[name]
     assert tables["pressure"]["pressure"].sem() == pytest.approx(report["pressure_error"])
     assert tables["summary"]["diffusion"][0] == report["diffusion"]
+
+
+def test_a_resumed_run_replaces_only_its_own_files(tmp_path: Path) -> None:
+    saved, checkpoint = tmp_path / "end.toml", tmp_path / "run.checkpoint"
+    ohajiki.Simulation("cradle").run(1, save=saved, checkpoint=checkpoint)
+    resumed = ohajiki.resume(checkpoint).run(2).run(3)
+    saved.write_text("my notes")
+    with pytest.raises(ohajiki.InputError, match="did not write"):
+        resumed.run(4)
+    assert saved.read_text() == "my notes"
+    resumed.run(4, save=saved)
+    assert "[[ball]]" in saved.read_text()

@@ -15,7 +15,10 @@ def client() -> Iterator[Client]:
         "dashboard_address": None,
         "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
     }
-    with LocalCluster(n_workers=2, threads_per_worker=1, **place) as cluster, Client(cluster) as client:
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **place) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
         yield client
 
 

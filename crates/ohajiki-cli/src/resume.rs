@@ -20,6 +20,7 @@ pub struct Args {
 pub fn main(args: Args) -> Result<(), Error> {
     let Checkpoint { run, plan: stored, .. } = Checkpoint::open(&args.file)?;
     let (given, mut plan) = (args.plan.clone().over(Plan::default()), args.plan.over(stored));
+    plan.name_again(&given);
     // A stored limit that has been reached gives way to a new limit of the other kind.
     match (given.until, given.max_collisions) {
         (Some(_), None) => {

@@ -11,7 +11,7 @@ use crate::log::Logs;
 use crate::plan::Plan;
 use crate::samples::Samples;
 use crate::watch::system_clock;
-use crate::{checkpoint, output, results};
+use crate::{checkpoint, inherited, output, results};
 
 /// The stage of a run that a plan is driving.
 pub(crate) const RUNNING: &str = "running";
@@ -45,12 +45,18 @@ impl Plan {
             output::write_whole(path, |out| run.write_scene(out))?;
         }
         self.results.iter().try_for_each(|folder| results::write(folder, run))?;
+        if self.save.is_some() || self.results.is_some() {
+            // The checkpoint came first, in case those failed. Now it must learn that they are this run's.
+            inherited::remember(self, run);
+            job.commit(run)?;
+        }
         Ok(stopped)
     }
 
     /// Checks this plan against `run`, starts its warm-up, and fills in the defaults that depend on `until`.
     fn settled(&self, run: &mut Run, until: &Number) -> Result<Self, Error> {
         let measures = ohajiki_run::measures(&self.measure).map_err(|error| error.in_file("--measure"))?;
+        inherited::check(self, run)?;
         let results = self.results.as_deref().map(results::prepare).transpose()?.unwrap_or_default();
         let outputs = self.outputs().into_iter().chain(results.iter().map(PathBuf::as_path));
         output::check_outputs(&outputs.collect::<Vec<_>>(), &run.inputs)?;

@@ -6,8 +6,10 @@
 
 mod auto;
 mod checkpoint;
+mod checksum;
 mod compare;
 mod drive;
+mod inherited;
 mod log;
 mod output;
 mod plan;

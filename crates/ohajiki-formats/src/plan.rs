@@ -1,11 +1,12 @@
 //! What to do with a run: when to stop, and what to write on the way.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use ohajiki::Real;
 use ohajiki::signal::Ticks;
-use ohajiki_run::Run;
+use ohajiki_run::{Kind, Run};
 use ohajiki_scene::{Error, Method, Number};
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +64,26 @@ pub struct Plan {
     pub checkpoint: Option<PathBuf>,
     /// The seconds between checkpoints, if not 300.
     pub checkpoint_every: Option<f64>,
+    /// By option, the files that a checkpoint named and the user did not. They are checked before they are written.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) inherited: BTreeMap<String, Inherited>,
+}
+
+/// A path that came from a checkpoint.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Inherited {
+    pub path: PathBuf,
+    pub sharing: Sharing,
+}
+
+/// Whether another copy of a checkpoint leads to the same file.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Sharing {
+    No,
+    /// One may: if the file has grown, that may be the other's work and not what a crash left.
+    Perhaps,
+    /// The file belongs to the folder that this checkpoint was copied from.
+    Yes,
 }
 
 impl Plan {
@@ -72,17 +93,29 @@ impl Plan {
         all.into_iter().flatten().map(PathBuf::as_path).collect()
     }
 
-    pub(crate) fn outputs_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    /// Each file and folder that it names, with the name of its option.
+    pub(crate) fn outputs_mut(&mut self) -> impl Iterator<Item = (&'static str, &mut PathBuf)> {
         [
-            &mut self.events,
-            &mut self.trajectory,
-            &mut self.series,
-            &mut self.results,
-            &mut self.save,
-            &mut self.checkpoint,
+            ("events", &mut self.events),
+            ("trajectory", &mut self.trajectory),
+            ("series", &mut self.series),
+            ("results", &mut self.results),
+            ("save", &mut self.save),
+            ("checkpoint", &mut self.checkpoint),
         ]
         .into_iter()
-        .flatten()
+        .filter_map(|(option, path)| Some((option, path.as_mut()?)))
+    }
+
+    /// The kind of log that an option names, if it names one.
+    pub(crate) fn log_of(option: &str) -> Option<Kind> {
+        serde_json::from_value(option.into()).ok()
+    }
+
+    /// Notes that the user has named the files of `given`, so that they are written as `run` would write them.
+    #[doc(hidden)]
+    pub fn name_again(&mut self, given: &Self) {
+        given.clone().outputs_mut().for_each(|(option, _)| drop(self.inherited.remove(option)));
     }
 
     /// The plan that stops where this one does, and does nothing else.

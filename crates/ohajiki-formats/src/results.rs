@@ -16,10 +16,14 @@ pub(crate) fn prepare(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     std::fs::create_dir_all(folder).map_err(|error| {
         Error::input(format!("cannot make this folder for the results: {error}")).in_file(folder.display())
     })?;
+    Ok(files(folder))
+}
+
+pub(crate) fn files(folder: &Path) -> Vec<PathBuf> {
     let curves = Measurements::curve_names()
         .into_iter()
         .flat_map(|name| ["csv", "svg"].map(|kind| format!("{name}.{kind}")));
-    Ok(curves.chain(["summary.csv".into()]).map(|name| folder.join(name)).collect())
+    curves.chain(["summary.csv".into()]).map(|name| folder.join(name)).collect()
 }
 
 pub(crate) fn write(folder: &Path, run: &Run) -> Result<(), Error> {

@@ -32,6 +32,8 @@ struct Header {
     /// What the run is to do, in the terms of whoever drives it.
     plan: Value,
     logs: BTreeMap<Kind, Mark>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    sums: BTreeMap<String, u32>,
     last_sample: Option<String>,
 }
 
@@ -57,8 +59,14 @@ pub fn write_checkpoint(
 ) -> io::Result<()> {
     let stored = run.core.stored(&run.defaults);
     let last_sample = run.written.last_sample.as_ref().map(ToString::to_string);
-    let header =
-        Header { release: env!("CARGO_PKG_VERSION").into(), state: stored.state, plan, logs, last_sample };
+    let header = Header {
+        release: env!("CARGO_PKG_VERSION").into(),
+        state: stored.state,
+        plan,
+        logs,
+        sums: run.written.sums.clone(),
+        last_sample,
+    };
     let mut summed = Summed { out, sum: crc32fast::Hasher::new() };
     writeln!(summed, "{SIGNATURE}{VERSION}\n{}", serde_json::to_string(&header)?)?;
     let mut rows = csv::Writer::from_writer(&mut summed);
@@ -116,7 +124,7 @@ pub fn read_checkpoint(bytes: &[u8]) -> Result<(Run, Value), Error> {
         document.arithmetic()?,
         header.state.dimensions
     )?;
-    run.written.marks = header.logs;
+    (run.written.marks, run.written.sums) = (header.logs, header.sums);
     run.written.last_sample =
         header.last_sample.and_then(|time| Some(run.core.round(&Decimal::parse(&time, 0)?.into())));
     Ok((run, header.plan))

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use ohajiki_scene::Number;
 use serde::{Deserialize, Serialize};
@@ -27,8 +28,14 @@ pub struct Mark {
     pub path: PathBuf,
     /// Its bytes.
     pub length: u64,
-    /// Tells the log from another file that has taken its name.
+    /// The CRC-32 of all that it holds. Release 0.1.0 stored only `tail_sum`.
+    #[serde(default)]
+    pub sum: Option<u32>,
+    /// The CRC-32 of a few of its latest bytes.
     pub tail_sum: u32,
+    /// When this process last changed the file. While that stands, the file need not be read to be known.
+    #[serde(skip)]
+    pub modified: Option<SystemTime>,
     /// How many columns a table has. The first release did not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub columns: Option<usize>,
@@ -42,6 +49,8 @@ pub struct Mark {
 pub struct Written {
     /// How far each log has come.
     pub marks: BTreeMap<Kind, Mark>,
+    /// The CRC-32 of each file that is written whole, such as the saved scene, by the part that it plays.
+    pub sums: BTreeMap<String, u32>,
     /// The time of the latest sample.
     pub last_sample: Option<Number>,
 }

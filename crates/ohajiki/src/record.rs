@@ -39,6 +39,23 @@ pub enum Other {
     Ball(usize),
 }
 
+/// For the tables and arrays of the front ends.
+#[doc(hidden)]
+impl Other {
+    /// The word for each kind. New ones go at the end, since arrays hold places in this list.
+    pub const KINDS: &[&str] = &["ball", "side", "wall", "pocket"];
+
+    /// Its kind, as a place in [`KINDS`](Self::KINDS), and its number among its kind.
+    pub fn kind_and_number(self) -> (usize, usize) {
+        match self {
+            Self::Ball(number) => (0, number),
+            Self::Side(number) => (1, number),
+            Self::Wall(number) => (2, number),
+            Self::Pocket(number) => (3, number),
+        }
+    }
+}
+
 /// Overlaps deeper than rounding that a scene started with.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -1,5 +1,8 @@
 //! A resumed run is the unbroken one.
 
+use std::fs;
+use std::path::Path;
+
 use crate::Folder;
 
 pub const LOGS: [&str; 3] = ["events.csv", "trajectory.jsonl", "series.csv"];
@@ -51,9 +54,9 @@ fn rows_written_after_the_checkpoint_are_not_doubled() {
 #[test]
 fn a_job_can_be_moved_but_its_log_cannot_be_swapped() {
     let folder = Folder::new();
-    std::fs::create_dir(folder.path("job")).unwrap();
+    fs::create_dir(folder.path("job")).unwrap();
     folder.output("run cradle --until 1 --every 1 --series job/a.csv --checkpoint job/a.ck");
-    std::fs::rename(folder.path("job"), folder.path("moved")).unwrap();
+    fs::rename(folder.path("job"), folder.path("moved")).unwrap();
     folder.output("resume moved/a.ck --until 2");
     assert_eq!(folder.column("moved/a.csv", "time"), ["0.0", "1.0", "2.0"]);
     let other = "someone else's notes\n".repeat(50);
@@ -81,4 +84,119 @@ fn a_damaged_or_newer_checkpoint_is_refused() {
     folder.refuses("run a.ck", &["ohajiki resume"]);
     folder.refuses("resume a.ck --until 1", &["later --until"]);
     folder.refuses("resume a.ck --checkpoint c.ck --save a.ck", &["overwrite"]);
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &to.join(entry.file_name()));
+        } else {
+            fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_copied_job_goes_on_in_its_own_files() {
+    let folder = Folder::new();
+    fs::create_dir_all(folder.path("p/ck")).unwrap();
+    folder.output("run cradle --until 1 --every 1 --series p/s.csv --save p/end.toml --results p/out --checkpoint p/ck/a.ck");
+    copy_folder(&folder.path("p"), &folder.path("q"));
+    folder.output("resume p/ck/a.ck --until 9");
+    let files = |job: &str| {
+        ["s.csv", "end.toml", "out/summary.csv"].map(|name| folder.read(&format!("{job}/{name}")))
+    };
+    let original = files("p");
+    folder.output("resume q/ck/a.ck --until 2");
+    assert_eq!(files("p"), original);
+    assert_eq!(folder.column("q/s.csv", "time"), ["0.0", "1.0", "2.0"]);
+    folder.output("resume q/ck/a.ck --until 9");
+    assert_eq!(files("q"), original);
+}
+
+#[test]
+fn a_log_outside_the_job_follows_a_move_but_not_a_copy() {
+    let folder = Folder::new();
+    fs::create_dir_all(folder.path("far/away")).unwrap();
+    fs::create_dir(folder.path("p")).unwrap();
+    folder.output("run cradle --until 1 --every 1 --series s.csv --checkpoint p/a.ck");
+    for copy in ["q", "far/q"] {
+        copy_folder(&folder.path("p"), &folder.path(copy));
+        folder.refuses(&format!("resume {copy}/a.ck --until 2"), &["s.csv", "copy", "--series"]);
+    }
+    fs::copy(folder.path("p/a.ck"), folder.path("p/early.ck")).unwrap();
+    folder.output("resume p/a.ck --until 3");
+    folder.refuses("resume p/early.ck --until 2", &["s.csv", "grown"]);
+    fs::rename(folder.path("p"), folder.path("far/away/p")).unwrap();
+    folder.output("resume far/away/p/a.ck --until 4");
+    assert_eq!(folder.column("s.csv", "time"), ["0.0", "1.0", "2.0", "3.0", "4.0"]);
+    folder.refuses("resume q/a.ck --until 2", &["s.csv", "grown"]);
+    folder.output("resume q/a.ck --until 2 --series s.csv");
+    assert_eq!(folder.column("s.csv", "time"), ["0.0", "1.0", "2.0"]);
+}
+
+#[test]
+fn a_stored_path_is_written_only_if_it_is_free_or_the_runs_own() {
+    for (option, file) in [("--save end.toml", "end.toml"), ("--results out", "out/summary.csv")] {
+        let folder = Folder::new();
+        folder.output(&format!("run cradle --until 1 {option} --checkpoint a.ck"));
+        let edited = folder.read(file) + "# mine\n";
+        folder.write(file, &edited).refuses("resume a.ck --until 2", &["did not write"]);
+        assert_eq!(folder.read(file), edited);
+        fs::remove_file(folder.path(file)).unwrap();
+        folder.output("resume a.ck --until 2");
+        folder.write(file, &edited).output(&format!("resume a.ck --until 3 {option}"));
+        assert_ne!(folder.read(file), edited);
+    }
+}
+
+#[test]
+fn one_bit_changed_early_in_a_long_log_is_found() {
+    for log in ["a.csv", "a.xyz", "a.gsd"] {
+        let folder = Folder::new();
+        folder.output(&format!("run table --until 50 --every 0.1 --trajectory {log} --checkpoint a.ck"));
+        let sound = fs::read(folder.path(log)).unwrap();
+        // In GSD this is past the first index, and among the first frames.
+        let mut changed = sound.clone();
+        changed[8000] ^= 1;
+        folder.write(log, &changed).refuses("resume a.ck --until 51", &[log, "changed"]);
+        assert!(fs::read(folder.path(log)).unwrap() == changed);
+        folder.write(log, sound).output("resume a.ck --until 51");
+    }
+}
+
+#[test]
+fn a_checkpoint_from_before_the_first_row_knows_its_log_by_that_row() {
+    for option in ["--events a.csv", "--events a.jsonl", "--trajectory a.xyz", "--trajectory a.gsd"] {
+        let (folder, log) = (Folder::new(), option.split(' ').nth(1).unwrap());
+        let bytes = || fs::read(folder.path(log)).unwrap();
+        let run = format!("run cradle --every 1 {option}");
+        let mut plan = ohajiki_formats::Plan::default();
+        *if option.contains("events") { &mut plan.events } else { &mut plan.trajectory } =
+            Some(folder.path(log));
+        (plan.every, plan.checkpoint) = (Some("1".into()), Some(folder.path("a.ck")));
+        let mut started = plan.start(&ohajiki_formats::Source::open("cradle").unwrap(), &mut ()).unwrap();
+        assert!(plan.drive(&mut started, &mut Crash).is_err());
+        let first = folder.read("a.ck");
+
+        folder.output(&format!("run oblique --every 1 {option}"));
+        let other = bytes();
+        folder.refuses("resume a.ck", &[log, "changed"]);
+        assert!(bytes() == other, "{option}");
+
+        folder.output(&run);
+        let own = bytes();
+        folder.write("a.ck", first).output("resume a.ck");
+        assert!(bytes() == own, "{option}");
+    }
+}
+
+/// Ends a run at its first sample, with no last checkpoint.
+struct Crash;
+
+impl ohajiki_formats::Observer for Crash {
+    fn sample(&mut self, _: &ohajiki_formats::Run) -> Result<(), ohajiki_formats::Error> {
+        Err(ohajiki_formats::Error::Interrupted)
+    }
 }

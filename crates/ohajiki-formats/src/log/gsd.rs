@@ -7,8 +7,14 @@ use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use ohajiki_run::Mark;
 use ohajiki_scene::gsd::{ENTRY_BYTES, Entry, GsdReader, HEADER_BYTES, MAGIC, NAME_BYTES, read_at};
 
+use super::file::{committed, goes_on_with, verified};
+use crate::checksum::Checksum;
+
+/// The start of the header, up to where it stops saying where the index is.
+const POINTER_END: u64 = 24;
 /// The frames that the first index has room for. Each later one has twice as many.
 const FIRST_FRAMES: u64 = 16;
 
@@ -35,6 +41,10 @@ pub(crate) struct GsdWriter {
     index: u64,
     start: u64,
     end: u64,
+    /// The checksum of what never changes once it is written: the header, the names, and each frame's chunks.
+    sum: Checksum,
+    /// Whether frames follow a mark that was made before any. They are left alone until the first is found to be ours.
+    is_in_doubt: bool,
 }
 
 /// The frames that the index of a file with so many `frames` has room for.
@@ -61,39 +71,61 @@ impl GsdWriter {
             padded("", entries * ENTRY_BYTES),
         ];
         let mut file = File::options().read(true).write(true).create(true).truncate(true).open(path)?;
-        file.write_all(&parts.concat())?;
+        let (bytes, mut sum) = (parts.concat(), Checksum::default());
+        file.write_all(&bytes)?;
+        sum.add(&bytes[POINTER_END as usize..index as usize]);
         let end = index + entries * ENTRY_BYTES;
-        Ok(Self { file, chunks: names.len() as u64, frames: 0, index, start: end, end })
+        Ok(Self {
+            file,
+            chunks: names.len() as u64,
+            frames: 0,
+            index,
+            start: end,
+            end,
+            sum,
+            is_in_doubt: false,
+        })
     }
 
-    /// Cuts a file back to what it was when [`commit`](Self::commit) gave this `length` and `sum`.
-    /// Any other file is left as it is.
-    pub fn reopen(path: &Path, names: &[&str], length: u64, sum: u32) -> io::Result<Option<Self>> {
-        let Ok(GsdReader { mut index, .. }) =
-            File::open(path).and_then(|file| GsdReader::new(Box::new(file)))
-        else {
-            return Ok(None);
-        };
-        index.retain(|entry| entry.location.saturating_add(entry.bytes()) <= length);
-        let firsts: Vec<_> = index.chunks_exact(names.len()).map(|frame| frame[0].location).collect();
-        let Some(&start) = firsts.last() else {
-            return (sum == 0).then(|| Self::create(path, names)).transpose();
-        };
-        let (chunks, frames) = (names.len() as u64, firsts.len() as u64);
+    /// Cuts a file back to what it was when [`commit`](Self::commit) gave this `mark`. Any other is left as it is.
+    pub fn reopen(path: &Path, names: &[&str], mark: &Mark) -> io::Result<Option<Self>> {
+        let reader = File::open(path).and_then(|file| GsdReader::new(Box::new(file)));
+        let Ok(GsdReader { mut index, .. }) = reader else { return Ok(None) };
+        let (end, has_frames) = (mark.length, !index.is_empty());
+        index.retain(|entry| entry.location.saturating_add(entry.bytes()) <= end);
+        let starts: Vec<_> = index.chunks_exact(names.len()).map(|frame| frame[0].location).collect();
+        let (chunks, frames) = (names.len() as u64, starts.len() as u64);
         // An index stands just before the first frame that needed it.
-        let room = capacity(frames);
-        let first = firsts[if room == FIRST_FRAMES { 0 } else { room as usize / 2 }];
-        let location = first.saturating_sub(room * chunks * ENTRY_BYTES);
-        let file = File::options().read(true).write(true).open(path)?;
-        let mut writer = Self { file, chunks, frames, index: location, start, end: length };
-        if writer.sum().ok() != Some(sum) {
-            return Ok(None);
+        let index_for = |room: u64| {
+            let first = starts.get(if room == FIRST_FRAMES { 0 } else { room as usize / 2 });
+            first.unwrap_or(&end).saturating_sub(room * chunks * ENTRY_BYTES)
+        };
+        let (file, start) =
+            (File::options().read(true).write(true).open(path)?, *starts.last().unwrap_or(&end));
+        let read = |sum: &mut Checksum| {
+            sum.add_part(&file, POINTER_END..index_for(FIRST_FRAMES))?;
+            index.iter().try_for_each(|entry| {
+                sum.add(&entry.encode());
+                sum.add_part(&file, entry.location..entry.location + entry.bytes())
+            })
+        };
+        let Some(sum) = verified(&file, mark, tail_sum(&file, start, end), read) else { return Ok(None) };
+        let (index, is_in_doubt) = (index_for(capacity(frames)), frames == 0 && has_frames);
+        let mut writer = Self { file, chunks, frames, index, start, end, sum, is_in_doubt };
+        if !is_in_doubt {
+            writer.cut_back()?;
         }
-        let unused = vec![0; ((room - frames) * chunks * ENTRY_BYTES) as usize];
-        writer.write_at(location + frames * chunks * ENTRY_BYTES, &unused)?;
-        writer.point_at_index(room)?;
-        writer.file.set_len(length)?;
         Ok(Some(writer))
+    }
+
+    /// Drops whatever the file holds beyond this writer's frames.
+    fn cut_back(&mut self) -> io::Result<()> {
+        let (room, frame_bytes) = (capacity(self.frames), self.chunks * ENTRY_BYTES);
+        let unused = vec![0; ((room - self.frames) * frame_bytes) as usize];
+        self.write_at(self.index + self.frames * frame_bytes, &unused)?;
+        self.point_at_index(room)?;
+        self.is_in_doubt = false;
+        self.file.set_len(self.end)
     }
 
     fn write_at(&mut self, location: u64, bytes: &[u8]) -> io::Result<()> {
@@ -105,8 +137,15 @@ impl GsdWriter {
         self.write_at(8, &[self.index, frames * self.chunks].map(u64::to_le_bytes).concat())
     }
 
-    /// Adds a frame with one array for each name.
-    pub fn add(&mut self, arrays: &[Array]) -> io::Result<()> {
+    /// Adds a frame with one array for each name, unless that shows the file to be another run's. Says whether it did.
+    pub fn add(&mut self, arrays: &[Array]) -> io::Result<bool> {
+        if self.is_in_doubt {
+            let bytes: Vec<_> = arrays.iter().flat_map(|array| array.bytes.iter().copied()).collect();
+            if !goes_on_with(&self.file, self.end, &bytes)? {
+                return Ok(false);
+            }
+            self.cut_back()?;
+        }
         let used = self.frames * self.chunks * ENTRY_BYTES;
         if self.frames == capacity(self.frames) {
             let mut index = read_at(&self.file, self.index, used)?;
@@ -115,27 +154,28 @@ impl GsdWriter {
             (self.index, self.end) = (self.end, self.end + 2 * used);
             self.point_at_index(2 * self.frames)?;
         }
-        let (mut entries, mut location) = (Vec::new(), self.end);
+        let (mut entries, mut location, mut sum) = (Vec::new(), self.end, self.sum.clone());
         for (name, &Array { code, columns, ref bytes }) in (0..).zip(arrays) {
             let mut entry = Entry { frame: self.frames, rows: 1, location, columns, name, code };
             entry.rows = bytes.len() as u64 / entry.bytes();
             entries.extend(entry.encode());
             self.write_at(location, bytes)?;
+            sum.add(&entry.encode());
+            sum.add(bytes);
             location += bytes.len() as u64;
         }
         self.write_at(self.index + used, &entries)?;
-        (self.start, self.end, self.frames) = (self.end, location, self.frames + 1);
-        Ok(())
+        (self.start, self.end, self.frames, self.sum) = (self.end, location, self.frames + 1, sum);
+        Ok(true)
     }
 
-    /// A checksum of the start of the latest frame.
-    fn sum(&self) -> io::Result<u32> {
-        Ok(crc32fast::hash(&read_at(&self.file, self.start, (self.end - self.start).min(4096))?))
+    /// Puts everything on the disk, and says how far the file has come.
+    pub fn commit(&mut self) -> io::Result<Mark> {
+        committed(&self.file, self.end, &self.sum, tail_sum(&self.file, self.start, self.end)?)
     }
+}
 
-    /// Puts everything on the disk. Returns the file's length, and a checksum that identifies it.
-    pub fn commit(&mut self) -> io::Result<(u64, u32)> {
-        self.file.sync_data()?;
-        Ok((self.end, self.sum()?))
-    }
+/// A checksum of the first bytes of the latest frame, which lies from `start` to `end`.
+fn tail_sum(file: &File, start: u64, end: u64) -> io::Result<u32> {
+    Ok(crc32fast::hash(&read_at(file, start, (end - start).min(4096))?))
 }

@@ -37,7 +37,7 @@ impl Hoomd {
     pub fn open(path: &Path, mark: Option<&Mark>) -> Result<Self, Error> {
         let file = match mark {
             None => GsdWriter::create(path, &NAMES).map(Some),
-            Some(mark) => GsdWriter::reopen(path, &NAMES, mark.length, mark.tail_sum),
+            Some(mark) => GsdWriter::reopen(path, &NAMES, mark),
         };
         let file =
             file.map_err(|error| Error::output(path, error))?.ok_or_else(|| super::file::changed(path))?;
@@ -102,7 +102,8 @@ impl Log for Hoomd {
             names,
             ids,
         ];
-        self.file.add(&arrays).map_err(|error| Error::output(&self.path, error))
+        let is_added = self.file.add(&arrays).map_err(|error| Error::output(&self.path, error))?;
+        if is_added { Ok(()) } else { Err(super::file::changed(&self.path)) }
     }
 
     /// Each frame is written as it comes.
@@ -111,7 +112,6 @@ impl Log for Hoomd {
     }
 
     fn commit(&mut self) -> Result<Mark, Error> {
-        let (length, tail_sum) = self.file.commit().map_err(|error| Error::output(&self.path, error))?;
-        Ok(Mark { length, tail_sum, ..Mark::default() })
+        self.file.commit().map_err(|error| Error::output(&self.path, error))
     }
 }

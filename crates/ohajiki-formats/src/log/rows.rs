@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ohajiki::Other;
 use ohajiki_run::{ExactCollision, Run, StoredTotals};
-use ohajiki_scene::{AXES, Error, Number};
+use ohajiki_scene::{AXES, Error, Number, text_of};
 
 use super::file::LogFile;
 use super::table::{Cell, Layout};
@@ -23,15 +23,13 @@ pub(super) struct Rows {
 
 impl Rows {
     pub fn open(kind: Kind, path: &Path, mark: Option<&Mark>, run: &Run) -> Result<Self, Error> {
-        let (mut names, mut file) = (columns(kind, run.dimensions()), LogFile::open(path, mark)?);
+        let mut names = columns(kind, run.dimensions());
         // Columns are only ever added at the end, and a table that an earlier release began keeps those it has.
-        if let Some(mark) = mark.filter(|_| !file.is_empty()) {
+        if let Some(mark) = mark.filter(|mark| mark.length > 0) {
             names.truncate(mark.columns.unwrap_or(if kind == Kind::Series { 7 } else { usize::MAX }));
         }
         let (columns, layout) = (names.len(), Layout::new(path, names));
-        if file.is_empty() {
-            layout.header(&mut file.pending).map_err(|error| Error::output(path, error))?;
-        }
+        let file = LogFile::open(path, mark, text_of(|out| layout.header(out)).into())?;
         Ok(Self { kind, file, layout, columns, totals: mark.and_then(|mark| mark.totals.clone()) })
     }
 
@@ -41,12 +39,10 @@ impl Rows {
     }
 
     fn event(&mut self, event: &ExactCollision) -> Result<(), Error> {
-        let (kind, other) = match event.other {
-            Other::Ball(k) => ("ball", Cell::Count(k as u64)),
-            Other::Side(k) => ("wall", Cell::Text(SIDES[k])),
-            Other::Wall(k) => ("wall", Cell::Count(k as u64)),
-            Other::Pocket(k) => ("pocket", Cell::Count(k as u64)),
-            _ => ("wall", Cell::Empty),
+        let (kind, other) = match event.other.kind_and_number() {
+            // A table counts the sides of the box as walls, and names them.
+            (_, side) if matches!(event.other, Other::Side(_)) => ("wall", Cell::Text(SIDES[side])),
+            (kind, number) => (Other::KINDS[kind], Cell::Count(number as u64)),
         };
         let start = [Cell::Number(&event.time), Cell::Text(kind), Cell::Count(event.ball as u64), other];
         let velocities = event.before.iter().chain(&event.after).flatten();

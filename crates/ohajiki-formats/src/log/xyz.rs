@@ -19,7 +19,7 @@ pub(super) struct Xyz(LogFile);
 
 impl Xyz {
     pub fn open(path: &Path, mark: Option<&Mark>) -> Result<Self, Error> {
-        LogFile::open(path, mark).map(Self)
+        LogFile::open(path, mark, Vec::new()).map(Self)
     }
 }
 

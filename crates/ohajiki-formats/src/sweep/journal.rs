@@ -9,6 +9,7 @@ use ohajiki_scene::Error;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use crate::output;
 use crate::row::Row;
 
 /// One line of the file.
@@ -111,10 +112,10 @@ impl Contents {
 
 /// Opens the file to add to, less any line that a crash left unfinished.
 fn whole_lines(path: &Path) -> io::Result<(File, Vec<u8>)> {
-    let mut file = File::options().read(true).append(true).create(true).open(path)?;
+    let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes)?;
     bytes.truncate(bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1));
-    file.set_len(bytes.len() as u64)?;
+    output::cut(&file, bytes.len() as u64)?;
     Ok((file, bytes))
 }

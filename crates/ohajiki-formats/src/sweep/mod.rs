@@ -191,7 +191,7 @@ impl Sweep {
     /// The plan, with the number of `point` in the name of each file.
     fn plan_of(&self, point: usize) -> Plan {
         let mut plan = self.plan.clone();
-        for path in plan.outputs_mut().filter(|path| !output::is_stream(path)) {
+        for (_, path) in plan.outputs_mut().filter(|(_, path)| !output::is_stream(path)) {
             let mut name = path.file_stem().unwrap_or_default().to_owned();
             name.push(format!("-{point}"));
             *path = path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default());

@@ -1,6 +1,6 @@
 //! Many numbers on their way to NumPy, or to JavaScript's typed arrays.
 
-use ohajiki::{Ball, Other};
+use ohajiki::Ball;
 use ohajiki_scene::{Arithmetic, Number};
 
 use crate::records::ExactBall;
@@ -101,15 +101,9 @@ impl Collisions {
     /// Adds the collisions that `run` has just had.
     pub fn add(&mut self, run: &Run) {
         for event in run.collisions() {
-            let (kind, other) = match event.other {
-                Other::Ball(k) => (0, k),
-                Other::Side(k) => (1, k),
-                Other::Wall(k) => (2, k),
-                Other::Pocket(k) => (3, k),
-                _ => (2, usize::MAX),
-            };
+            let (kind, other) = event.other.kind_and_number();
             self.time.add([&event.time]);
-            self.kind.add_whole([kind]);
+            self.kind.add_whole([kind as i64]);
             self.ball.add_whole([event.ball as i64]);
             self.other.add_whole([other as i64]);
             self.point.add(&event.point);
