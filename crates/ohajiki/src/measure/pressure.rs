@@ -3,7 +3,7 @@
 use super::findings::{Figure, Findings, Trace};
 use super::measurement::{Field, Measurement};
 use super::snapshot::Snapshot;
-use super::statistics::{has_trend, standard_error};
+use super::statistics::{drifts, standard_error};
 use crate::error::Error;
 use crate::record::{Averages, Totals};
 
@@ -126,7 +126,7 @@ fn add_caveats(snapshot: &Snapshot, pressures: &[f64], findings: &mut Findings) 
     if snapshot.has_obstacles() {
         findings.add_note("pressure", &uneven("among obstacles"));
     }
-    if has_trend(pressures) {
+    if drifts(pressures) {
         let cause = "the pressure's block averages drift, so the error bars do not hold";
         findings.add_warning("pressure", cause, "if the balls should have settled, give a longer warm-up");
     }

@@ -13,12 +13,17 @@ pub(super) fn standard_error(values: &[f64]) -> Option<f64> {
     (values.len() >= 4).then(|| (squares / (count * (count - 1.0))).sqrt())
 }
 
-/// Whether a series of `values` rises or falls by more than chance and rounding explain.
+/// Whether a series of eight or more `values` changes by more than chance and rounding explain.
 ///
-/// This is Spearman's test, which uses only their order and so also finds a steep decay that levels off.
-/// Of series of 8 to 32 independent values, about one in a thousand passes it.
-pub(super) fn has_trend(values: &[f64]) -> bool {
-    let (count, rounding) = (values.len() as f64, 1e-6 * mean(values).abs());
+/// Of series of 8 to 32 independent values, about one in a thousand is said to.
+pub(super) fn drifts(values: &[f64]) -> bool {
+    let rounding = 1e-6 * mean(values).abs();
+    values.len() >= 8 && (has_trend(values, rounding) || has_memory(values, rounding))
+}
+
+/// Spearman's test for a rise or a fall. It uses only the order, and so finds a steep decay that levels off too.
+fn has_trend(values: &[f64], rounding: f64) -> bool {
+    let count = values.len() as f64;
     let below = |value: f64| values.iter().filter(|&&other| other < value - rounding).count() as f64;
     let above = |value: f64| values.iter().filter(|&&other| other > value + rounding).count() as f64;
     // Each value's place in time and its rank, both counted from the middle.
@@ -27,7 +32,17 @@ pub(super) fn has_trend(values: &[f64]) -> bool {
     let total = |term: fn(&(f64, f64)) -> f64| pairs.iter().map(term).sum::<f64>();
     let explained = total(|(x, y)| x * y).squared() / (total(|(x, _)| x * x) * total(|(_, y)| y * y));
     let critical_t = 3.3 + 18.0 / (count - 2.0);
-    values.len() >= 8 && explained * (count - 2.0) > critical_t.squared() * (1.0 - explained)
+    explained * (count - 2.0) > critical_t.squared() * (1.0 - explained)
+}
+
+/// Von Neumann's test of whether neighbours are too much alike. It finds a step, such as melting, near either end.
+fn has_memory(values: &[f64], rounding: f64) -> bool {
+    let (count, mean) = (values.len() as f64, mean(values));
+    let scatter: f64 = values.iter().map(|value| (value - mean).squared()).sum();
+    let steps: f64 = values.windows(2).map(|pair| (pair[1] - pair[0]).squared()).sum();
+    let correlation = 1.0 - steps / (2.0 * scatter);
+    let by_chance = ((count - 2.0) / (count * count - 1.0)).sqrt();
+    scatter > count * rounding.squared() && correlation > 3.1 * by_chance
 }
 
 /// The middles of `count` bins that divide the span from 0 to `range`.

@@ -1,6 +1,6 @@
 use std::f64::consts::PI;
 
-use super::statistics::{has_trend, standard_error};
+use super::statistics::{drifts, standard_error};
 use super::*;
 use crate::random::Random;
 use crate::{Ball, Bounds, Gas, Scene, Simulation, Species, Thermostat, Wall};
@@ -161,15 +161,16 @@ fn diffusion_is_that_along_a_slit_and_none_in_a_closed_box() {
 }
 
 #[test]
-fn chance_seldom_looks_like_a_trend() {
+fn a_trend_or_a_step_is_a_drift_and_chance_seldom_is() {
     let mut random = Random::new(1, 0);
     for count in [8, 16, 31] {
         let mut series =
             |rise: f64| Vec::from_iter((0..count).map(|k| random.normal() + rise * k as f64 / count as f64));
-        assert!((0..5000).filter(|_| has_trend(&series(0.0))).count() < 15, "{count}");
-        assert!((0..100).all(|_| has_trend(&series(60.0))), "{count}");
+        assert!((0..5000).filter(|_| drifts(&series(0.0))).count() < 15, "{count}");
+        assert!((0..100).all(|_| drifts(&series(60.0))), "{count}");
     }
-    assert!(!has_trend(&Vec::from_iter((0..16).map(|k| 1.0 + 1e-15 * f64::from(k)))));
+    assert!(drifts(&Vec::from_iter((0..24).map(|k| random.normal() + if k < 3 { 0.0 } else { 30.0 }))));
+    assert!(!drifts(&Vec::from_iter((0..16).map(|k| 1.0 + 1e-15 * f64::from(k)))));
 }
 
 #[test]

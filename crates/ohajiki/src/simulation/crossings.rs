@@ -36,7 +36,14 @@ impl<T: Real, const D: usize> Simulation<T, D> {
     pub fn check_crossings(&self, until: &T, may_stop_sooner: bool) -> Result<(), Error> {
         let (setting, span) = (self.setting(), until.to_f64() - self.time.to_f64());
         let Some(bounds) = setting.bounds.as_ref().filter(|_| span.is_finite()) else { return Ok(()) };
-        for axis in (0..D).filter(|&axis| bounds.periodic[axis]) {
+        // A bound that takes one quick pass, and spares nearly every run the rest.
+        let top_speed =
+            self.engine.world.flights.iter().fold(0.0, |top, it| it.velocity.size().to_f64().max(top));
+        let farthest = (top_speed + setting.gravity.size().to_f64() * (self.clock.to_f64() + span)) * span;
+        let is_at_risk = |&axis: &usize| {
+            bounds.periodic[axis] && farthest > MOST_CROSSINGS * bounds.widths()[axis].to_f64()
+        };
+        for axis in (0..D).filter(is_at_risk) {
             let (width, gravity) = (bounds.widths()[axis].to_f64(), setting.gravity[axis].to_f64());
             let crossings = |speed: f64, gravity: f64| (speed + gravity * span / 2.0).abs() * span / width;
             let (mut most, mut fastest, mut momentum, mut mass) = (0.0, 0, 0.0, 0.0);
