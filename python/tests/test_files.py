@@ -162,7 +162,7 @@ def test_what_ase_and_ovito_write_is_read() -> None:
 
 
 def test_results_hold_each_measurement_as_a_table_and_a_labelled_plot(gas: Scene) -> None:
-    report = Simulation(gas).run(30, measure="diffusion,rdf,speeds", results="out/gas").report()
+    report = Simulation(gas).run(60, measure="diffusion,rdf,speeds", results="out/gas").report()
     for name, label in {"msd": "lag", "rdf": "g(r)", "speeds": "speed", "pressure": "time"}.items():
         assert label in "".join(ET.parse(f"out/gas/{name}.svg").getroot().itertext())
     tables = {path.stem: pd.read_csv(path) for path in Path("out/gas").glob("*.csv")}

@@ -52,8 +52,8 @@ def test_the_first_collisions_agree_with_the_billiards_package(balls: int, seed:
 
 def test_the_report_is_the_commands(gas: Scene, command: Callable[..., Any]) -> None:
     Path("gas.toml").write_text(gas.text)
-    report = Simulation("gas.toml").run(20, warm_up=1, measure="rdf,speeds,diffusion").report()
-    assert report == command("run", "gas.toml", "--until=20", "--warm-up=1", "--measure=rdf,speeds,diffusion")
+    report = Simulation("gas.toml").run(60, warm_up=1, measure="rdf,speeds,diffusion").report()
+    assert report == command("run", "gas.toml", "--until=60", "--warm-up=1", "--measure=rdf,speeds,diffusion")
     assert report.keys() >= {"pressure_error", "rdf", "speeds", "diffusion", "msd", "balls"}
 
 
@@ -122,6 +122,7 @@ def test_a_shot_on_a_copy_pots_a_ball_and_leaves_the_position_alone() -> None:
     assert (position.positions == before).all()
 
 
+@pytest.mark.filterwarnings("ignore:diffusion is left out")
 @pytest.mark.parametrize("arithmetic", ["f64", "decimal:20"])
 def test_pickles_copies_and_checkpoints_go_on_with_the_same_bits(arithmetic: str) -> None:
     scene = ohajiki.load("gas").with_values({"gas.count": 12})
@@ -223,16 +224,17 @@ def test_a_ball_that_only_spins_rolls_off_at_two_sevenths_of_its_surfaces_speed(
     assert simulation.run(5).velocities[0] == pytest.approx([1, 0])
 
 
-def test_a_ball_that_is_put_off_the_table_is_warned_of_once():
+def test_a_ball_that_is_put_off_the_table_is_warned_of_once(recwarn: pytest.WarningsRecorder) -> None:
     simulation = Simulation("break")
-    with pytest.warns(UserWarning, match="ball 0 .* is off the table") as caught:
-        simulation.move_ball("cue", [5, 5])
-        simulation.set_velocity("cue", [0, 0])
-        simulation.move_ball("cue", [0.5, 0.5])
-    assert [warning.filename for warning in caught] == [__file__]
+    simulation.move_ball("cue", [5, 5])
+    simulation.set_velocity("cue", [0, 0])
+    simulation.move_ball("cue", [0.5, 0.5])
+    [warning] = recwarn
+    assert "is off the table" in str(warning.message)
+    assert warning.filename == __file__
 
 
-def test_the_pressure_is_that_of_the_room_since_it_last_changed():
+def test_the_pressure_is_that_of_the_room_since_it_last_changed() -> None:
     text = "box = {min = [0, 0], max = [10, 10]}\nball = [{position = [5, 2], velocity = [0, 1]}]"
     simulation = Simulation(Scene.from_text(text)).run(18)
     simulation.add_wall([0, -1], [0, 4])
@@ -241,6 +243,6 @@ def test_the_pressure_is_that_of_the_room_since_it_last_changed():
     assert (report["volume"], report["pressure"]) == pytest.approx((40, 2 / 3 / 28))
 
 
-def test_a_number_that_is_left_out_is_warned_of():
+def test_a_number_that_is_left_out_is_warned_of() -> None:
     with pytest.warns(UserWarning, match="too short"):
         assert "diffusion" not in Simulation("gas").run(1, measure="diffusion").report()

@@ -81,7 +81,7 @@ export class State {
     return statusOf(this).isAtRest;
   }
 
-  /** What the command would warn of, such as overlaps at the start. */
+  /** What the program would warn of at the start or after the latest command, such as a ball off the table. */
   get warning() {
     return statusOf(this).warning ?? undefined;
   }
