@@ -100,3 +100,15 @@ test("a busy port is reported", async ({ viewer }) => {
   });
   expect(second).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining("--port") });
 });
+
+test("Esc gives up a scene that takes too long to start, and its text is kept", async ({ viewer, page }) => {
+  await viewer.open(file("pair.toml", PAIR));
+  const heavy = "[gas]\ndimensions = 3\ncount = 100000\npacking = 0.6\nspread = 0.2";
+  await viewer.typeText(heavy);
+  await page.locator("#text").press("Control+Enter");
+  await expect(page.locator("#message")).toContainText("Working");
+  await page.keyboard.press("Escape");
+  await expect(page.locator("#message")).toBeEmpty();
+  expect((await viewer.seek(1)).positions).toHaveLength(2);
+  expect(await viewer.text()).toBe(heavy);
+});

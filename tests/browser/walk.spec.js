@@ -96,6 +96,27 @@ const readPage = (page) =>
     };
   });
 
+/** Where a second session, which has only the document to go by, puts the balls at `time`. */
+const replay = (page, time) =>
+  page.evaluate(async (time) => {
+    const { Connection } = await import("ohajiki/connection.js");
+    const { position } = await import("ohajiki/packet.js");
+    window.witness ??= await new Promise((resolve) => {
+      const connection = new Connection({
+        opened: () => resolve(connection),
+        showed: (frame) => frame.note.arrived && window.witnessed(frame),
+        offered() {},
+        closed() {},
+      });
+    });
+    const frame = await new Promise((resolve) => {
+      window.witnessed = resolve;
+      const { document } = window.ohajiki.workspace;
+      window.witness.ask({ kind: "change", request: () => ({ do: "load", document, time, fresh: true }) });
+    });
+    return frame.looks.map((_, ball) => position(frame, ball).slice(0, 2));
+  }, time);
+
 async function expectPanelsToMatchTheRun(viewer, page) {
   const { time, collisions, positions, velocities, looks, note } = await viewer.state();
   const { text, chosen, ball, ...panels } = await readPage(page);
@@ -122,8 +143,8 @@ async function expectPanelsToMatchTheRun(viewer, page) {
     expect(ball).toEqual([looks[chosen].mass, shown(positions[chosen][0]), shown(velocities[chosen][1])]);
   }
   if (note.fault || time === 0) return;
-  // `ohajiki run` knows no actions. With them, the proof is a new session that has only the text to go by.
-  const expected = actions ? (await viewer.reload()).positions : run(file("now.toml", text), time).positions;
+  // `ohajiki run` knows no actions.
+  const expected = actions ? await replay(page, time) : run(file("now.toml", text), time).positions;
   // In decimal, the time of a collision has more digits than a time that the page can name.
   expect(positions).toEqual(expected.map((point) => point.map((part) => expect.closeTo(part, 10))));
 }

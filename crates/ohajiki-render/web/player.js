@@ -32,7 +32,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** Text and plots are redrawn at most this often during play, in milliseconds; less often for a crowd. */
 const PANEL_INTERVAL = 120;
 /** The significant digits of the time that is shown during a pause. */
-const TIME_DIGITS = 10;
+export const TIME_DIGITS = 10;
 
 export class Player {
   canvas = find("#canvas", HTMLCanvasElement);
@@ -342,8 +342,7 @@ export class Player {
     ];
     element("#counts").textContent = counts.join(" · ");
     element("#title").textContent = document.title = frame.stage.title || "ohajiki";
-    if (this.#playing || !this.#source.busy)
-      fill(input("#time"), rounded(frame.time, this.#playing ? 4 : TIME_DIGITS));
+    fill(input("#time"), rounded(frame.time, this.#playing ? 4 : TIME_DIGITS));
     input("#timeline").ariaValueText = `time ${brief(frame.time)}`;
     const [start, end] = this.span;
     const shownUntil = Math.max(frame.time, Math.min(end, start + 10 * this.#usualSpeed));

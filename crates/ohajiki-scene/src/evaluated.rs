@@ -1,18 +1,27 @@
 //! A scene's tables as plain values, for a program that edits its text.
 
+use ohajiki::{Decimal, Real};
 use serde_json::{Map, Value as Json};
 
+use crate::choice::Arithmetic;
 use crate::document::Document;
 use crate::error::Error;
 use crate::numbers::Numbers;
 use crate::tree::{Node, Origin, Value, spells};
 
 impl Document<'_> {
-    /// The tables under `key`, with each expression worked out to the nearest `f64`.
+    /// The tables under `key`, with each expression worked out in the scene's arithmetic and then rounded.
     ///
     /// Keys are in their usual spelling, but parameters keep their own. Text that is no expression stays text.
     pub fn evaluated(&self, key: &str) -> Result<Vec<Map<String, Json>>, Error> {
-        let numbers = Numbers::<f64>::new(self.root.get("parameters"), 0)?;
+        match self.arithmetic()? {
+            Arithmetic::Decimal(digits) => self.evaluated_in::<Decimal>(key, digits),
+            _ => self.evaluated_in::<f64>(key, 0),
+        }
+    }
+
+    fn evaluated_in<T: Real>(&self, key: &str, digits: u32) -> Result<Vec<Map<String, Json>>, Error> {
+        let numbers = Numbers::<T>::new(self.root.get("parameters"), digits)?;
         let table = |node: &Node| Ok(table(&*node.opened()?, &numbers, key == "parameters"));
         self.root.all(key).iter().map(table).collect()
     }
@@ -30,7 +39,7 @@ impl Document<'_> {
     }
 }
 
-fn table(node: &Node, numbers: &Numbers<f64>, keeps_spelling: bool) -> Map<String, Json> {
+fn table<T: Real>(node: &Node, numbers: &Numbers<T>, keeps_spelling: bool) -> Map<String, Json> {
     let name = |key: &str| match ["center", "color"].iter().find(|usual| spells(key, usual)) {
         _ if keeps_spelling => key.into(),
         Some(&usual) => usual.into(),
@@ -39,14 +48,14 @@ fn table(node: &Node, numbers: &Numbers<f64>, keeps_spelling: bool) -> Map<Strin
     node.entries().iter().map(|entry| (name(&entry.key), value(&entry.node, numbers))).collect()
 }
 
-fn value(node: &Node, numbers: &Numbers<f64>) -> Json {
+fn value<T: Real>(node: &Node, numbers: &Numbers<T>) -> Json {
     match &node.value {
         Value::Number(text) | Value::Text(text) => {
             // Without its place, text that is no expression is cheap to refuse.
             let unplaced = Node { value: node.value.clone(), origin: Origin::Option("") };
             let word =
                 || text.to_ascii_lowercase().parse::<bool>().map_or_else(|_| (**text).into(), Json::from);
-            numbers.value(&unplaced, "").map_or_else(|_| word(), Json::from)
+            numbers.value(&unplaced, "").map_or_else(|_| word(), |number| number.to_f64().into())
         }
         Value::Flag(flag) => (*flag).into(),
         Value::List(items) => items.iter().map(|item| value(item, numbers)).collect(),

@@ -30,12 +30,32 @@ pub struct BallChange {
 }
 
 impl BallChange {
-    /// Makes the change in a text that lists the ball.
-    pub fn apply(&self, text: &mut SceneText) -> Result<(), Error> {
+    /// `state`, which is a scene as a run writes it, with this change.
+    pub fn applied_to(&self, state: &str, dimensions: usize) -> Result<String, Error> {
+        const HEADER: &str = "\n[[ball]]\n";
+        // A crowd's tables would take long to parse, so only the setting and the one ball are.
+        let mut parts: Vec<_> = state.split(HEADER).collect();
+        let place = match self.verb {
+            Verb::Set | Verb::Remove if self.ball < parts.len() - 1 => self.ball + 1..self.ball + 2,
+            Verb::Set | Verb::Remove => return Err(Error::input(format!("there is no ball {}", self.ball))),
+            Verb::Add | Verb::Shoot => parts.len()..parts.len(),
+        };
+        let mut text =
+            SceneText::parse(&[&parts[..1], &parts[place.clone()]].concat().join(HEADER), dimensions)?;
+        self.apply(&mut text, 0)?;
+        let text = text.to_string();
+        let mut changed = text.split(HEADER);
+        parts[0] = changed.next().unwrap_or_default();
+        parts.splice(place, changed);
+        Ok(parts.join(HEADER))
+    }
+
+    /// Makes the change in a text among whose balls this one has the number `listed`.
+    pub fn apply(&self, text: &mut SceneText, listed: usize) -> Result<(), Error> {
         match self.verb {
-            Verb::Set => text.set("ball", self.ball, &self.values),
+            Verb::Set => text.set("ball", listed, &self.values),
             Verb::Add => text.add("ball", &self.values),
-            Verb::Remove => text.remove_ball(self.ball),
+            Verb::Remove => text.remove("ball", listed).and_then(|()| text.remove_shots_of(self.ball)),
             Verb::Shoot => {
                 let mut shot = self.values.clone();
                 shot.extend((self.ball > 0).then(|| ("ball".into(), self.ball.into())));

@@ -124,7 +124,7 @@ impl Edit<'_> {
             let change =
                 BallChange { ball: if verb == Verb::Add { listed } else { first_number }, ..change.clone() };
             renumber(&mut later, verb, change.ball);
-            change.apply(&mut text)?;
+            change.apply(&mut text, change.ball)?;
             self.keep_colors(&mut text, &change)?;
             self.script.scene = text.to_string();
         } else {

@@ -11,7 +11,6 @@ use crate::action::{BallChange, Verb};
 use crate::frames::frame;
 use crate::impact::Impact;
 use crate::limits::{self, decimal_digits};
-use crate::text::SceneText;
 
 /// The most events in a slice. A run holds its last slice's collisions, and so does every clone of it.
 const SLICE_EVENTS: u64 = 512;
@@ -63,9 +62,12 @@ impl Moment {
         if change.verb == Verb::Shoot && !self.run.is_at_rest() {
             return Err(Error::input("a shot must wait until the balls have stopped"));
         }
-        let mut text = SceneText::parse(&self.run.scene_text(), self.run.dimensions())?;
-        change.apply(&mut text)?;
-        let next = Self::start(&Source::from_text("scene", text.to_string()), Some(self.ghost.is_some()))?;
+        let text = change.applied_to(&self.run.scene_text(), self.run.dimensions())?;
+        let next = Self::start(&Source::from_text("scene", text), Some(self.ghost.is_some()))?;
+        let count = self.run.ball_count() + usize::from(change.verb == Verb::Add);
+        if next.run.ball_count() + usize::from(change.verb == Verb::Remove) != count {
+            return Err(Error::input("a change on the way is for one ball, so it cannot have a `repeat`"));
+        }
         let mut removed = self.removed.clone();
         let mut colors = self.colors.as_deref().map_or_else(|| live::colors(&self.frame()), Vec::from);
         match change.verb {

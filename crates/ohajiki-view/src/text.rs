@@ -69,9 +69,8 @@ impl SceneText {
         Ok(())
     }
 
-    /// Removes a ball and its shots. Shots name their balls by number, and the numbers above this one go down.
-    pub fn remove_ball(&mut self, ball: usize) -> Result<(), Error> {
-        self.remove("ball", ball)?;
+    /// Removes the shots of a ball that has gone. Shots name their balls by number, and those above it go down.
+    pub fn remove_shots_of(&mut self, ball: usize) -> Result<(), Error> {
         if self.tables("shot").is_empty() {
             return Ok(());
         }

@@ -4,8 +4,9 @@ import { add } from "ohajiki/camera.js";
 import { element, make } from "ohajiki/dom.js";
 import { colorOf } from "ohajiki/packet.js";
 import { shown } from "ohajiki/picture.js";
+import { TIME_DIGITS } from "ohajiki/player.js";
 import { noteOf } from "ohajiki/protocol.js";
-import { brief } from "ohajiki/ticks.js";
+import { brief, rounded } from "ohajiki/ticks.js";
 
 /**
  * @import { Frame } from "ohajiki/packet.js"
@@ -53,7 +54,7 @@ function drawTable(frame) {
   if (hasTotal) rows.push(...rowsOf(make("th", "total"), totals, all));
   element("#impact tbody").replaceChildren(...rows);
   element("#impact p").textContent = [
-    `At t = ${brief(impact.time, 7)}.`,
+    `At t = ${rounded(impact.time, TIME_DIGITS)}.`,
     impact.unlisted ? `${impact.unlisted} more balls collided then.` : "",
     impact.wall ? "A wall took part, so the balls' momentum is not kept." : "",
     frame.stage.cloth ? "The energy of spin is left out." : "",

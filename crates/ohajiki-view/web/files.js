@@ -11,6 +11,7 @@ import { brief } from "ohajiki/ticks.js";
 
 /** The files are kept in the document, and so in the browser's storage. */
 const MAX_MEGABYTES = 25;
+const SAVED_ACTIONS = "Saved with the changes on the way. They happen when the file is opened in the viewer.";
 
 /** @type {(playback: Playback, workspace: Workspace) => void} */
 export function offerFiles(playback, workspace) {
@@ -18,7 +19,10 @@ export function offerFiles(playback, workspace) {
   /** @type {(suffix: string, text: string) => void} */
   const save = (suffix, text) =>
     download(`${workspace.written?.name}${suffix}.toml`, "application/toml", text);
-  const saveText = () => workspace.written && save("", workspace.written.text);
+  function saveText() {
+    if (workspace.written) save("", workspace.written.text);
+    if (playback.scene?.actions.length) player.say(SAVED_ACTIONS);
+  }
   // The text is in the page, so Save needs no session; but a change that is on its way belongs in the file.
   on("#save", "click", () =>
     playback.changing ? playback.ask({ kind: "change", request: () => void saveText() }) : saveText(),

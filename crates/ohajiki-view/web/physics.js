@@ -18,10 +18,15 @@ export function offerPhysics(playback, workspace) {
   const { player } = playback;
   /** @type {(path: string, value: Value, gesture?: number) => void} */
   const set = (path, value, gesture) => workspace.edit({ do: "set", values: { [path]: value } }, { gesture });
+  /**
+   * The axis that the slider pulls down along. It stays as it was when gravity passes through nothing.
+   * @type {number | undefined}
+   */
+  let up;
   const restitution = new Slider("Restitution", (value, gesture) => set("restitution", value, gesture));
   const gravity = new Slider("Gravity", (value, gesture) => {
     const downward = Number.isFinite(Number(value)) ? 0 - Number(value) : `-(${value})`;
-    set(`gravity.${"xyz"[player.frame?.stage.up ?? 1]}`, downward, gesture);
+    set(`gravity.${"xyz"[up ?? 1]}`, downward, gesture);
   });
   element("#physics h2").after(restitution.element);
   element("#gravity").prepend(gravity.element);
@@ -31,6 +36,7 @@ export function offerPhysics(playback, workspace) {
   let strongest = 0;
   playback.sceneListeners.push((scene, fresh) => {
     const strength = Math.hypot(...scene.gravity);
+    if (fresh || strength) up = undefined;
     if (fresh || strength > strongest) strongest = roundStep(2 * strength || 20);
   });
   player.panels.push(({ stage }) => {
@@ -39,7 +45,8 @@ export function offerPhysics(playback, workspace) {
     restitution.show(scene.restitution, { min: 0, max: 1, step: 0.01 });
     // Cloth has gravity of its own, into the table.
     element("#gravity").hidden = stage.cloth;
-    gravity.show(0 - scene.gravity[stage.up], { min: 0, max: strongest, step: strongest / 200 });
+    up ??= stage.up;
+    gravity.show(0 - scene.gravity[up], { min: 0, max: strongest, step: strongest / 200 });
     for (const [k, part] of scene.gravity.entries()) fill(input(`#gravity-${"xyz"[k]}`), rounded(part, 6));
     input("#gravity-z").hidden = scene.gravity.length < 3;
     if (![...menu("arithmetic").options].some(({ value }) => value === scene.arithmetic))

@@ -73,11 +73,7 @@ export class Startup {
       const named = examples.find((example) => `#${example.document.name}` === location.hash);
       this.#openFirst(named?.document ?? document ?? examples[0].document);
     } else if (isChanged && document && document.name === workspace.written?.name) {
-      const hasWork = workspace.revisions.present?.origin !== "opened";
-      workspace.open(
-        document,
-        hasWork ? "The file has changed. Undo brings back your own version." : undefined,
-      );
+      workspace.open(document, "The file has changed. Undo brings back your own version.");
     }
     if (error || this.#wasAtFault)
       this.#playback.ask({
@@ -91,8 +87,7 @@ export class Startup {
   /** @type {(document: SceneDocument) => void} */
   #openFirst(document) {
     const workspace = this.#workspace;
-    const hasWork = workspace.revisions.hasWork && !isSame(document, workspace.written);
-    workspace.open(document, hasWork ? "Undo brings back what you last worked on here." : undefined);
+    workspace.open(document);
     // A scene with a fault becomes a draft, and that needs another scene to stand beside.
     this.#playback.ask({
       kind: "change",

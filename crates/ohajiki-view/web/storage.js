@@ -69,14 +69,20 @@ export class Storage {
   keep(kept) {
     this.#waiting = kept;
     if (this.#writing || !this.#database) return;
-    const transaction = this.#database.transaction(STORE, "readwrite");
-    transaction.objectStore(STORE).put({ ...kept, written: Date.now() }, this.#tab);
-    transaction.commit();
-    [this.#waiting, this.#writing] = [undefined, true];
-    transaction.oncomplete = transaction.onabort = ({ type }) => {
-      this.#writing = false;
-      if (type === "abort") this.#failed();
-      if (this.#waiting) this.keep(this.#waiting);
-    };
+    try {
+      const transaction = this.#database.transaction(STORE, "readwrite");
+      transaction.objectStore(STORE).put({ ...kept, written: Date.now() }, this.#tab);
+      transaction.commit();
+      [this.#waiting, this.#writing] = [undefined, true];
+      transaction.oncomplete = transaction.onabort = ({ type }) => {
+        this.#writing = false;
+        if (type === "abort") this.#failed();
+        if (this.#waiting) this.keep(this.#waiting);
+      };
+    } catch {
+      // The browser closes the database when the user clears the site's data.
+      this.#database = undefined;
+      this.#failed();
+    }
   }
 }

@@ -76,13 +76,15 @@ export class Workspace {
   }
 
   /**
-   * Starts another document, and then says `message`. One that is refused is shown as a draft, with its fault.
+   * Starts another document, and says `message` if it takes the place of work.
+   * One that is refused is shown as a draft, with its fault.
    * @type {(document: SceneDocument, message?: string) => void}
    */
-  open(document, message) {
+  open(document, message = "Undo brings back what you were working on.") {
     this.#start(document, (reply, left) => {
       const { present } = this.revisions;
-      if (reply.frame && message) this.#playback.player.say(message);
+      const hasWork = present && present.origin !== "opened" && !isSame(document, this.written);
+      if (reply.frame && hasWork) this.#playback.player.say(message);
       if (reply.frame && !isSame(document, this.written))
         this.#push({ document, origin: "opened", time: 0 }, left);
       else if (reply.frame && present?.draft) this.revisions.replace({ document, origin: "opened", time: 0 });

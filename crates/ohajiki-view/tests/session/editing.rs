@@ -179,8 +179,32 @@ fn later_actions_stay_with_their_balls_when_one_comes_or_goes() {
 }
 
 #[test]
-fn an_action_that_no_longer_fits_is_left_out_with_a_word() {
-    let mut page = Page::open(&format!("{PAIR}#@ time = 1, do = \"set\", ball = 7, velocity = [0, 1]"));
-    assert!(page.seek(2.0).header["note"]["message"].as_str().unwrap().contains("there is no ball 7"));
-    assert_eq!(page.vectors("position"), [[-1.0, 0.0], [1.0, 0.0]]);
+fn an_action_that_does_not_fit_is_left_out_with_a_word() {
+    for (keys, cause) in
+        [("ball = 7, mass = 2", "there is no ball 7"), ("repeat.count = 0, repeat.step = [1, 0]", "one ball")]
+    {
+        let mut page = Page::open(&format!("{PAIR}#@ time = 1, do = \"set\", {keys}"));
+        assert!(page.seek(2.0).header["note"]["message"].as_str().unwrap().contains(cause));
+        assert_eq!(page.vectors("position"), [[-1.0, 0.0], [1.0, 0.0]]);
+    }
+}
+
+#[test]
+fn a_parameter_is_shown_as_the_run_works_it_out() {
+    let page = Page::open("arithmetic = \"decimal:50\"\n[parameters]\nbig = \"1 / (1 + 1e-30 - 1)\" # huge");
+    assert_eq!(page.scene["parameters"], json!([{ "name": "big", "value": 1e30, "comment": "huge" }]));
+}
+
+#[test]
+fn shots_stay_with_their_balls_when_one_goes() {
+    let shots = "[[shot]]\nspeed = 0.1\n[[shot]]\nspeed = 0.2\nball = 1\n[[shot]]\nspeed = 0.3\nball = 2\n";
+    let text =
+        format!("[cloth]\n[[ball]]\nposition = [0, 0]\nrepeat = [{{count = 3, step = [0, 2]}}]\n{shots}");
+    let mut expected = Page::open(&text).seek(99.0).vectors("position");
+    expected.remove(1);
+    for time in [0.0, 0.01] {
+        let mut page = Page::open(&text);
+        page.seek(time).change_ball("remove", 1, json!({}));
+        assert!(is_near(&json!(page.seek(99.0).vectors("position")), &json!(expected)), "{}", page.moment());
+    }
 }
