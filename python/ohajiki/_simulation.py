@@ -15,8 +15,12 @@ from ohajiki._records import Collision, Collisions, Column, Trajectory
 from ohajiki._scene import Scene, scene_of
 from ohajiki._text import Path, Value
 
-#: A notebook plays a simulation of up to this many balls.
+#: ``to_html`` plays the run of up to this many balls, and shows only the present state of more.
 _PLAYED_BALLS = 20_000
+#: A notebook stores what a cell shows: a player of this many bytes, or a picture if too few frames would fit.
+_CELL_BYTES = 1_000_000
+_CELL_PLAYED_BALLS = 2_500
+_CELL_PICTURED_BALLS = 100_000
 
 
 class Simulation(Commands):
@@ -176,11 +180,16 @@ class Simulation(Commands):
         return (self._origin or self._run).player(float(self.time))
 
     def _repr_html_(self) -> str | None:
-        if self._run.ball_count > _PLAYED_BALLS:
+        if self._run.ball_count > _CELL_PLAYED_BALLS:
             return None
-        style = "width: 100%; height: 520px; border: 0"
-        page = html.escape(self.to_html())
-        return f'<iframe title="ohajiki" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+        page, is_cut = (self._origin or self._run).small_player(float(self.time), _CELL_BYTES)
+        attributes = 'title="ohajiki" sandbox="allow-scripts" style="width: 100%; height: 520px; border: 0"'
+        note = "<p>To keep the notebook small, this starts late. <code>to_html()</code> plays from the start.</p>"
+        return f'<iframe {attributes} srcdoc="{html.escape(page)}"></iframe>{note if is_cut else ""}'
+
+    def _repr_png_(self) -> bytes | None:
+        is_pictured = _CELL_PLAYED_BALLS < self._run.ball_count <= _CELL_PICTURED_BALLS
+        return self._run.picture() if is_pictured else None
 
     def __repr__(self) -> str:
         count = self._run.ball_count

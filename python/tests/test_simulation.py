@@ -1,3 +1,4 @@
+import base64
 import copy
 import decimal
 import html
@@ -165,6 +166,24 @@ def test_a_notebook_shows_the_player_with_the_title_as_text() -> None:
     assert "<script>alert" not in page
     assert len(page) > len(Simulation("cradle").to_html()) + 1000
     assert html.escape(page) in str(simulation._repr_html_())
+
+
+@pytest.mark.parametrize(("dimensions", "count"), [(2, 300), (3, 2500)])
+def test_a_cell_that_ends_in_a_gas_stores_a_megabyte_and_plays_its_end(dimensions: int, count: int) -> None:
+    gas = Scene(gas={"dimensions": dimensions, "count": count, "packing": 0.1, "spread": 0.1})
+    simulation = Simulation(gas).run(0.5)
+    cell = str(simulation._repr_html_())
+    assert 900_000 < len(cell) < 1_030_000
+    assert ("to_html()" in cell.split("</iframe>")[1]) == (count > 300)
+    last_frame = html.unescape(cell).split('<script id="frames"')[1].split("</script>")[0].split()[-1]
+    assert b'"time":0.5' in base64.b64decode(last_frame)
+    assert simulation._repr_png_() is None
+
+
+def test_a_cell_that_ends_in_a_crowd_stores_a_picture() -> None:
+    crowd = Simulation(Scene(gas={"dimensions": 2, "count": 2501, "packing": 0.1}))
+    assert crowd._repr_html_() is None
+    assert (crowd._repr_png_() or b"").startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(

@@ -92,6 +92,15 @@ impl Run {
         watched(py, None, |watch| crate::film::player(self.0.clone(), until, watch))
     }
 
+    /// Such a page in about `size` bytes at most, and whether it lacks the start of the run.
+    fn small_player(&self, py: Python, until: f64, size: usize) -> PyResult<(String, bool)> {
+        watched(py, None, |watch| crate::film::small_player(self.0.clone(), until, size, watch))
+    }
+
+    fn picture(&self, py: Python) -> PyResult<Vec<u8>> {
+        watched(py, None, |_| crate::film::picture(&self.0))
+    }
+
     fn column(&self, name: &str) -> PyResult<PyColumn> {
         let mut column = Column::default();
         column.add_balls(&self.0, parse(&format!("{name:?}"))?);

@@ -9,6 +9,14 @@ use tempfile::TempDir;
 
 use crate::error::Error;
 
+/// Players want yuv420p, which needs even sides. They guess at colours that are not tagged, and guess differently.
+const FILTERS: [&str; 3] = [
+    "scale=trunc(iw/2)*2:trunc(ih/2)*2:out_color_matrix=bt709:out_range=tv",
+    "format=yuv420p",
+    // The pictures are sRGB, which has the primaries of BT.709 and the transfer curve of IEC 61966-2-1.
+    "setparams=colorspace=bt709:range=tv:color_primaries=bt709:color_trc=iec61966-2-1",
+];
+
 /// A running ffmpeg. It writes to a folder of its own, since an MP4's index is put in place last.
 pub(crate) struct Mp4 {
     ffmpeg: Child,
@@ -23,15 +31,8 @@ impl Mp4 {
             // Without -xerror, ffmpeg exits with 0 from a film that a full disk has cut short.
             .args(["-xerror", "-loglevel", "error", "-f", "rawvideo", "-pix_fmt", "rgba"])
             .args(["-video_size", &format!("{width}x{height}"), "-framerate", &fps.to_string(), "-i", "-"])
-            // Players want yuv420p, which wants even sides.
-            .args([
-                "-vf",
-                "scale=trunc(iw/2)*2:trunc(ih/2)*2",
-                "-pix_fmt",
-                "yuv420p",
-                "-movflags",
-                "+faststart",
-            ])
+            // Left to choose, an ffmpeg with no H.264 encoder makes a film that no browser plays.
+            .args(["-vf", &FILTERS.join(","), "-codec:v", "h264", "-movflags", "+faststart"])
             .arg(folder.path().join("film.mp4"))
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
@@ -65,7 +66,10 @@ impl Mp4 {
             return Ok(());
         }
         let log = fs::read(self.folder.path().join("log"))?;
-        Err(Error::Ffmpeg(format!("{} ({status})", String::from_utf8_lossy(&log).trim())))
+        Err(Error::Ffmpeg(format!(
+            "{} ({status}). If it has no H.264 encoder, install an ffmpeg with libx264, or make a .gif or .html",
+            String::from_utf8_lossy(&log).trim()
+        )))
     }
 }
 

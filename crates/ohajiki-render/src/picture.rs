@@ -9,7 +9,7 @@ use crate::paint::Ink;
 use crate::sprite;
 use crate::stage::Stage;
 use crate::staging::Staged;
-use crate::svg::{Svg, breadth, path, put};
+use crate::svg::{Svg, breadth, hex, paint, path, put};
 use crate::ticks::{label, multiples, round_step};
 use crate::trails::Trails;
 use crate::view::View;
@@ -111,7 +111,6 @@ impl Sheet {
 
     fn draw_layers(&self, svg: &mut Svg, camera: &Camera, stage: &Stage, over: bool) {
         for layer in stage.layers.iter().filter(|layer| layer.paint.over == over) {
-            let paint = layer.paint;
             let outline = |figure: &Figure| match *figure {
                 Figure::Line { ref points } => path(points.iter().map(|&point| camera.project(point))),
                 Figure::Circle { center, radius, .. } => {
@@ -124,19 +123,19 @@ impl Sheet {
                     )
                 }
             };
-            if let Some(ink) = paint.stroke {
+            if let Some(ink) = layer.paint.stroke {
                 let (data, dashes) = (
                     layer.figures.iter().map(outline).collect::<String>(),
-                    if paint.dashed { "5 5" } else { "none" },
+                    if layer.paint.dashed { "5 5" } else { "none" },
                 );
                 put!(
                     svg,
-                    r#"<path d="{data}" fill="none" stroke="{}" stroke-width="{}" stroke-dasharray="{dashes}"/>"#,
-                    self.ink(ink),
-                    paint.width
+                    r#"<path d="{data}" fill="none" {} stroke-width="{}" stroke-dasharray="{dashes}"/>"#,
+                    paint("stroke", self.ink(ink)),
+                    layer.paint.width
                 );
             }
-            if let Some(ink) = paint.fill {
+            if let Some(ink) = layer.paint.fill {
                 // A hole is cut from a sheet of its own; the other figures are filled as one.
                 let (holes, rest): (Vec<_>, Vec<_>) = layer
                     .figures
@@ -146,7 +145,7 @@ impl Sheet {
                 let holes =
                     holes.into_iter().map(|hole| format!("M0 0H{width}V{height}H0z{}", outline(hole)));
                 for data in holes.chain([rest.into_iter().map(outline).collect()]) {
-                    put!(svg, r#"<path d="{data}" fill="{}"/>"#, self.ink(ink));
+                    put!(svg, r#"<path d="{data}" {}/>"#, paint("fill", self.ink(ink)));
                 }
             }
         }
@@ -159,12 +158,10 @@ fn draw_trails(svg: &mut Svg, camera: &Camera, staged: &Staged, trails: &Trails,
     {
         let look = &staged.looks[*index];
         // On cloth a path is paler than its ball, or a green one would not show.
-        let (color, opacity) =
+        let (mut color, opacity) =
             if staged.stage.cloth { (paler(look.color, 6), 0.9) } else { (look.color, 0.55) };
-        let style = format!(
-            r#"fill="none" stroke="{}" stroke-opacity="{opacity}" stroke-width="1.5""#,
-            sprite::hex(color)
-        );
+        color[3] = (f64::from(color[3]) * opacity).round() as u8;
+        let style = format!(r#"fill="none" {} stroke-width="1.5""#, paint("stroke", &hex(color)));
         let pieces = steps
             .chunk_by(|_, next| !next.wrapped)
             .map(|piece| path(piece.iter().map(|step| camera.project(step.point))));

@@ -8,7 +8,7 @@ use crate::frame::Point;
 use crate::look::Look;
 use crate::stage::Stage;
 use crate::staging::{Staged, Turn};
-use crate::svg::{Svg, put};
+use crate::svg::{Svg, hex, paint, put};
 
 /// A point, or a ball too small to see, is drawn at this radius in pixels; less in a crowd.
 const LEAST_RADIUS: f64 = 2.5;
@@ -16,11 +16,6 @@ const IVORY: &str = r##"fill="#f8f5ec""##;
 
 /// Light from the upper left, laid over a ball of any colour.
 const SHADING: &str = r##"<radialGradient id="round" cx=".36" cy=".32" r=".75"><stop stop-color="#fff" stop-opacity=".5"/><stop offset=".4" stop-color="#fff" stop-opacity="0"/><stop offset=".4" stop-opacity="0"/><stop offset="1" stop-opacity=".45"/></radialGradient>"##;
-
-pub(crate) fn hex(color: [u8; 4]) -> String {
-    let rgba = u32::from_be_bytes(color);
-    if color[3] == 0xff { format!("#{:06x}", rgba >> 8) } else { format!("#{rgba:08x}") }
-}
 
 /// Draws the balls that show on a sheet of this `size`, from the back to the front.
 pub(crate) fn draw_all(svg: &mut Svg, camera: &Camera, staged: &Staged, size: [f64; 2]) {
@@ -38,7 +33,7 @@ pub(crate) fn draw_all(svg: &mut Svg, camera: &Camera, staged: &Staged, size: [f
             if !(0..2).all(|k| (-radius..size[k] + radius).contains(&center[k])) {
                 continue;
             }
-            svg.circle(center, radius, &format!(r#"fill="{}""#, hex(look.color)));
+            svg.circle(center, radius, &paint("fill", &hex(look.color)));
             if let Some(&turn) = staged.turns.get(index).filter(|_| radius > 4.5) {
                 draw_marks(svg, center, radius, look, turn);
             }
@@ -83,7 +78,7 @@ fn draw_marks(svg: &mut Svg, center: [f64; 2], radius: f64, look: &Look, [x, y]:
     let Some(number) = look.number else {
         let pale = look.color[..3].iter().all(|&channel| channel > 190);
         for pole in [x, -x, y, -y, z, -z] {
-            cap(pole, 0.2, if pale { r##"fill="#d23a2e""## } else { r##"fill="#ffffff80""## });
+            cap(pole, 0.2, &paint("fill", if pale { "#d23a2e" } else { "#ffffff80" }));
         }
         return;
     };

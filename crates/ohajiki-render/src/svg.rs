@@ -53,6 +53,23 @@ impl Svg {
     }
 }
 
+/// The attributes that give a `property`, `fill` or `stroke`, the colour `#rrggbb` or `#rrggbbaa`.
+///
+/// SVG 1.1 has no colours with an alpha, and Qt draws them black. So the alpha becomes an opacity.
+pub(crate) fn paint(property: &str, color: &str) -> String {
+    let (rgb, alpha) = color.split_at(7);
+    match u8::from_str_radix(alpha, 16) {
+        Ok(alpha) => format!(r#"{property}="{rgb}" {property}-opacity="{:.3}""#, f64::from(alpha) / 255.0),
+        Err(_) => format!(r#"{property}="{rgb}""#),
+    }
+}
+
+/// Red, green, blue and alpha as `#rrggbbaa`, or as `#rrggbb` if the colour is opaque.
+pub(crate) fn hex(color: [u8; 4]) -> String {
+    let rgba = u32::from_be_bytes(color);
+    if color[3] == 0xff { format!("#{:06x}", rgba >> 8) } else { format!("#{rgba:08x}") }
+}
+
 /// The path data of the line through `points`.
 pub(crate) fn path(points: impl IntoIterator<Item = [f64; 2]>) -> String {
     let step = |(k, [x, y]): (usize, [f64; 2])| format!("{}{x:.2} {y:.2}", if k == 0 { 'M' } else { 'L' });

@@ -74,6 +74,21 @@ fn each_frame_of_an_mp4_has_the_ball_in_its_place() {
 }
 
 #[test]
+fn an_mp4_is_h264_whose_tags_give_its_colours_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.mp4");
+    let options = Options::default().with_width(320).with_height(240);
+    ohajiki_render::save(&path, &options, frames(marked_box(), 0.4, 1)).unwrap();
+    let arguments = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-"];
+    let decoded = Command::new("ffmpeg").arg("-i").arg(&path).args(arguments).output().unwrap();
+    let log = String::from_utf8_lossy(&decoded.stderr);
+    assert!(log.contains("Video: h264") && log.contains("yuv420p(tv, bt709/bt709/iec61966-2-1"), "{log}");
+    let found = Image { width: 320, pixels: decoded.stdout.as_chunks().0.to_vec() }.color_at(red_at(0.0));
+    // With the matrix of BT.601 at one end, the red would be off by 12.
+    assert!((0..3).all(|k| found[k].abs_diff(RED[k]) <= 5), "{found:?}");
+}
+
+#[test]
 fn a_film_is_written_as_its_frames_come() {
     /// Notes how many frames had been asked for when it first got bytes.
     struct Spy<'a>(&'a std::cell::Cell<u32>, Option<u32>);

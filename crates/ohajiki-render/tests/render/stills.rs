@@ -1,6 +1,6 @@
 use std::f64::consts::PI;
 
-use ohajiki::{Bounds, Scene, Table, Vector, Wall};
+use ohajiki::{Bounds, Color, Scene, Table, Vector, Wall};
 use ohajiki_render::{Format, Frame, Options};
 use resvg::usvg::roxmltree::Document;
 
@@ -137,4 +137,23 @@ fn japanese_letters_are_drawn_and_not_as_boxes() {
         still(&scene).pixels
     };
     assert!(titled("衝突") != titled("反発"), "a Japanese font must be installed");
+}
+
+#[test]
+fn an_svg_gives_a_translucent_colour_as_an_opacity() {
+    let mut periodic = marked_box().with_bounds(Bounds::periodic([-1.0, -1.0], [5.5, 3.0]));
+    periodic.balls[0].color = Some(Color([220, 20, 60, 51]));
+    let space = Scene::new()
+        .with_bounds(Bounds::solid([-2.0; 3], [2.0; 3]))
+        .with_wall(Wall::half_space([0.0, 0.0, 1.0], [0.0, 0.0, -1.0]))
+        .with_ball(ball([0.0; 3], BLUE));
+    let svg = |frames: Vec<Frame>| String::from_utf8(bytes(Format::Svg, &Options::default(), frames)).unwrap();
+    let (flat, deep) = (svg(frames(periodic, 0.5, 3).collect()), svg(frames(space, 0.5, 1).collect()));
+    assert!(flat.contains(r##"fill="#dc143c" fill-opacity="0.200""##));
+    assert!(flat.contains(r##"stroke="#dc143c" stroke-opacity="0.110""##), "its trail");
+    for svg in [flat, deep] {
+        let document = Document::parse(&svg).unwrap();
+        let values = document.descendants().flat_map(|node| node.attributes()).map(|pair| pair.value());
+        assert_eq!(values.filter(|value| value.starts_with('#')).map(str::len).max(), Some(7));
+    }
 }
