@@ -184,7 +184,7 @@ class Simulation(Commands):
             return None
         page, is_cut = (self._origin or self._run).small_player(float(self.time), _CELL_BYTES)
         attributes = 'title="ohajiki" sandbox="allow-scripts" style="width: 100%; height: 520px; border: 0"'
-        note = "<p>To keep the notebook small, this starts late. <code>to_html()</code> plays from the start.</p>"
+        note = "<p>To keep the notebook small, this starts late. <code>to_html()</code> has it all.</p>"
         return f'<iframe {attributes} srcdoc="{html.escape(page)}"></iframe>{note if is_cut else ""}'
 
     def _repr_png_(self) -> bytes | None:

@@ -7,6 +7,8 @@ from typing import Any
 
 import ase
 import ase.io
+import extxyz
+import gsd.fl
 import gsd.hoomd
 import numpy as np
 import ohajiki
@@ -89,6 +91,16 @@ def test_open_space_and_infinite_masses_are_read_by_all(name: str) -> None:
     assert (back.positions.tolist(), back.masses.tolist()) == ([[101, 0], [110, 9]], [1, math.inf])
 
 
+@pytest.mark.parametrize("arithmetic", ["f64", "decimal"])
+def test_the_extxyz_package_reads_extended_xyz(arithmetic: str) -> None:
+    box = {"min": [-1e-7, 0], "max": [1e22, 9]}
+    scene = Scene([[1, 1], [5, 5]], [[1e-30, 0], [0, 0]], masses=[2, math.inf], names=["a b", None], box=box)
+    Simulation(scene, arithmetic).run(1, every=1, trajectory="a.xyz")
+    last = extxyz.read_dicts("a.xyz", use_regex=True)[-1]
+    assert (last.arrays["masses"].tolist(), last.arrays["name"].tolist()) == ([2, 1e300], ["a_b", "X"])
+    assert (last.arrays["velo"][0, 0], last.cell[0, 0], last.info["Time"]) == (1e-30, 1e22, 1)
+
+
 @pytest.mark.parametrize("name", ["a.xyz", "a.gsd"])
 def test_a_frame_of_our_own_goes_on_as_its_run_did(keep: Any, name: str) -> None:
     whole = flight(keep).run(END, every=0.25, trajectory=name)
@@ -139,6 +151,97 @@ def test_a_tilted_or_damaged_gsd_file_is_refused() -> None:
         Path("a.gsd").write_bytes(whole[:length])
         with pytest.raises(InputError, match="cut short"):
             Simulation("a.gsd")
+
+
+def typed_file(**particles: Any) -> str:
+    """Three particles in a box whose right angles were worked out in single precision."""
+    frame = gsd.hoomd.Frame()
+    frame.configuration.box = [20, 20, 20, 6e-17, -4.4e-8, 0]
+    for key, value in {"N": 3, "position": [[-5, 0, 1], [0, 0, 0], [5, 0, 0]], **particles}.items():
+        setattr(frame.particles, key, value)
+    with gsd.hoomd.open("a.gsd", "w") as frames:
+        frames.extend([frame, frame])
+    return "a.gsd"
+
+
+CUBE = {"type": "ConvexPolyhedron", "rounding_radius": 0.1, "vertices": [[1, 1, 1], [-1, -1, -1]]}
+
+
+@pytest.mark.parametrize(
+    ("shape", "radius"),
+    [
+        ({"type": "Sphere", "diameter": 0.3}, 0.15),
+        ({"type": "Ellipsoid", "a": 2, "b": 2, "c": 2}, 2),
+        ({**CUBE, "vertices": [[0, 0, 0]]}, 0.1),
+        ({}, 0.5),
+    ],
+)
+def test_a_gsd_ball_has_the_size_of_its_type_or_its_own(shape: Any, radius: float) -> None:
+    shapes = [{"type": "Sphere", "diameter": 3}, shape, CUBE]
+    types = {"types": ["ball", "B", "unused"], "typeid": [0, 1, 0], "type_shapes": shapes}
+    simulation = Simulation(typed_file(**types))
+    assert (simulation.radii.tolist(), simulation.names) == ([1.5, radius, 1.5], ["ball", "B", "ball"])
+    assert Simulation(typed_file(**types, diameter=[1, 2, 4])).radii.tolist() == [0.5, 1, 2]
+
+
+@pytest.mark.parametrize("shape", [CUBE, {"type": "Ellipsoid", "a": 2, "b": 2, "c": 1}])
+def test_other_shapes_are_balls_only_if_given_a_radius(shape: Any) -> None:
+    scene = ohajiki.load(typed_file(type_shapes=[shape]))
+    with pytest.raises(InputError, match=shape["type"]):
+        Simulation(scene)
+    assert Simulation(scene.with_values({"import.radius": 2})).radii.tolist() == [2, 2, 2]
+
+
+def test_the_shapes_of_hoomd_2_are_read_too() -> None:
+    def with_state(name: str) -> str:
+        with gsd.fl.open(typed_file(), "r+") as file:
+            file.write_chunk(f"state/hpmc/{name}", np.array([0.25], dtype=np.float32))
+            file.end_frame()
+        return "a.gsd"
+
+    assert Simulation(with_state("sphere/radius")).radii.tolist() == [0.25] * 3
+    with pytest.raises(InputError, match="ellipsoid"):
+        Simulation(with_state("ellipsoid/a"))
+
+
+def test_gsd_types_default_to_a_and_undefined_ones_get_a_warning() -> None:
+    assert Simulation(typed_file()).names == ["A"] * 3
+    with pytest.warns(UserWarning, match="ball 1 is of type 2"):
+        assert Simulation(typed_file(typeid=[0, 2, 1])).names == ["A", "2", "1"]
+
+
+def test_every_element_moves_as_ase_says() -> None:
+    atoms = ase.Atoms(numbers=range(119), positions=[[2 * k, 0, 1] for k in range(119)])
+    atoms.set_velocities(np.ones((119, 3)))
+    ase.io.write("a.xyz", atoms)
+    simulation = Simulation("a.xyz")
+    assert simulation.masses.tolist() == atoms.get_masses().tolist()
+    assert simulation.velocities == pytest.approx(atoms.get_velocities())
+
+
+def test_what_ovito_writes_of_disks_is_2d() -> None:
+    flight(np.array([1, 1, 0])).run(0, trajectory="ours.gsd")
+    pipeline = ovito.io.import_file("ours.gsd")
+    columns = ["Particle Type", "Position.X", "Position.Y", "Position.Z", "Radius"]
+    hybrid = {"atom_style": "hybrid", "atom_substyles": ("bond", "sphere"), "consecutive_type_ids": True}
+    for name, kind, options in [
+        ("a.xyz", "xyz", {"columns": columns}),
+        ("dump.a", "lammps/dump", {"columns": columns}),
+        ("data.a", "lammps/data", hybrid),
+        ("a.gsd", "gsd/hoomd", {}),
+    ]:
+        ovito.io.export_file(pipeline, name, kind, **options)
+        simulation = Simulation(name)
+        assert simulation.radii == pytest.approx(RADII), name
+        assert np.diff(simulation.positions, axis=0) == pytest.approx(np.diff(START[:, :2], axis=0)), name
+
+
+def test_an_import_takes_its_format_dimensions_and_species_as_keywords() -> None:
+    Path("start").write_text("x y name\n0 0 1\n2 0 2\n")
+    scene = Scene(import_={"file": "start", "format": "csv", "dimensions": 3}, species={1: {"mass": 4}})
+    simulation = Simulation(scene.with_values({"species.2.radius": 0.25}))
+    assert (simulation.dimensions, simulation.masses.tolist()) == (3, [4, 1])
+    assert simulation.radii.tolist() == [0.5, 0.25]
 
 
 def test_what_ase_and_ovito_write_is_read() -> None:

@@ -24,7 +24,7 @@ pub fn note(line: impl Display) {
 
 /// Tells the user of something that does not stop the work.
 pub fn warn(warning: impl Display) {
-    note(format_args!("warning: {warning}"));
+    warning.to_string().lines().for_each(|line| note(format_args!("warning: {line}")));
 }
 
 /// Writes `value` to standard output as one line of JSON.

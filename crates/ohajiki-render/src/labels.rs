@@ -54,11 +54,14 @@ pub(crate) fn draw_all(svg: &mut Svg, camera: &Camera, staged: &Staged, ink: &st
         if clear.is_none() {
             svg.line([[x, y], [x, label.y + HALF_HEIGHT]], &format!(r#"stroke="{ink}""#));
         }
-        let halo = format!(r#"stroke="{paper}" stroke-width="3" paint-order="stroke""#);
-        svg.text(
-            [label.x, label.y + 4.0],
-            &format!(r#"font-size="12" text-anchor="middle" fill="{ink}" {halo}"#),
-            name,
-        );
+        // The halo is a text of its own, since SVG 1.1 always draws a stroke over its fill.
+        for paint in [format!(r#"fill="none" stroke="{paper}" stroke-width="3""#), format!(r#"fill="{ink}""#)]
+        {
+            svg.text(
+                [label.x, label.y + 4.0],
+                &format!(r#"font-size="12" text-anchor="middle" {paint}"#),
+                name,
+            );
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use ohajiki::{Ball, Budget, Command, Decimal, Measure, Real, Scene, Stop};
 use ohajiki_scene::{
@@ -48,6 +49,8 @@ pub(crate) use instantiate;
 pub struct Run {
     pub(crate) core: Box<dyn Erased>,
     pub(crate) defaults: Defaults,
+    /// The reader's warnings and then the engine's, a line each, until a command changes the scene.
+    pub(crate) start_warnings: Option<Arc<str>>,
     /// The files that it came from, which no output may replace.
     #[doc(hidden)]
     pub inputs: Vec<PathBuf>,
@@ -78,7 +81,14 @@ impl Run {
     }
 
     pub(crate) fn new(core: Box<dyn Erased>, defaults: Defaults) -> Self {
-        Self { core, defaults, inputs: Vec::new(), written: Written::default(), stopped_by: None }
+        Self {
+            core,
+            defaults,
+            start_warnings: None,
+            inputs: Vec::new(),
+            written: Written::default(),
+            stopped_by: None,
+        }
     }
 
     /// Runs to the time `until`, or to the end of `budget`. How a run is sliced never changes it.
@@ -109,6 +119,7 @@ impl Run {
                 self.dimensions()
             )));
         }
+        self.start_warnings = None;
         self.core.apply(command.convert(|value| value.clone().into().to_decimal()))
     }
 
@@ -142,9 +153,10 @@ impl Run {
         self.core.dimensions()
     }
 
-    /// What the user should be told of the start, or of the latest command: overlaps, and balls off the table.
+    /// What the user should be told of the start, or of the latest command, a line for each thing:
+    /// overlaps, balls off the table, and what was ignored in an imported file.
     pub fn warning(&self) -> Option<&str> {
-        self.core.warning()
+        self.start_warnings.as_deref().or(self.core.warning())
     }
 
     /// How many balls there are.
@@ -274,9 +286,14 @@ pub fn with_balls<'a>(report: &'a impl Serialize, run: &'a Run) -> impl Serializ
 }
 
 fn start<T: Scalar, const D: usize>(document: &Document, import: Option<&Particles>) -> Result<Run, Error> {
-    let Reading { scene, defaults, dt, places } = document.read::<T, D>(import)?;
+    let Reading { scene, defaults, dt, places, mut warnings } = document.read::<T, D>(import)?;
     let engine = Engine::new(scene, defaults.method, dt).map_err(|error| places.blame(error))?;
-    Ok(Run::new(Box::new(Core::new(engine)), defaults))
+    let mut run = Run::new(Box::new(Core::new(engine)), defaults);
+    if !warnings.is_empty() {
+        warnings.extend(run.warning().map(String::from));
+        run.start_warnings = Some(warnings.join("\n").into());
+    }
+    Ok(run)
 }
 
 impl Clone for Run {
@@ -285,6 +302,7 @@ impl Clone for Run {
         Self {
             inputs,
             written,
+            start_warnings: self.start_warnings.clone(),
             stopped_by: self.stopped_by,
             ..Self::new(self.core.boxed(), self.defaults.clone())
         }

@@ -10,22 +10,22 @@ use crate::import;
 use crate::keys::{BALL_KEYS, GAS_KEYS, IMPORT_KEYS, SPECIES_KEYS};
 use crate::number::Scalar;
 use crate::numbers::Numbers;
-use crate::overrides::{self, BallEdit};
+use crate::overrides::{self, BallEdit, Target};
 use crate::parts::{self, too_many};
 use crate::places::Places;
-use crate::tree::Node;
+use crate::tree::{Node, spells};
 use crate::values::Table;
 use crate::write;
 
 impl Places<'_> {
-    /// Adds every ball to `scene`, up to `limit` of them, and notes where each came from.
+    /// Adds every ball to `scene`, up to `limit` of them, and notes where each came from. Returns warnings.
     pub(crate) fn read_balls<T: Scalar, const D: usize>(
         &mut self,
         numbers: &Numbers<T>,
         preset: Option<ohajiki::Table>,
         scene: &mut Scene<T, D>,
         limit: usize,
-    ) -> Result<(), Error> {
+    ) -> Result<Vec<String>, Error> {
         let root = &self.document.root;
         for node in root.all("ball") {
             let node = node.opened()?;
@@ -40,31 +40,35 @@ impl Places<'_> {
         }
 
         let first = scene.balls.len();
+        self.imported = first..first;
+        let mut warnings = Vec::new();
         if let Some((import, node)) = self.import.zip(root.get("import")) {
             let table = numbers.table(node, "[import]", IMPORT_KEYS)?;
-            let defaults = import::Defaults {
+            let settings = import::Settings {
                 radius: table.number("radius")?,
                 mass: table.number("mass")?,
                 temperature: table.number("temperature")?,
                 seed: table.whole("seed")?.unwrap_or(0),
+                dimensions: table.whole("dimensions")?,
             };
-            import.add_to(scene, &defaults, numbers.digits)?;
+            warnings = import.add_to(scene, &settings, numbers.digits)?;
             parts::read_sides(root, numbers, scene)?;
             if scene.balls.len() > limit {
                 return Err(table.fault("file", too_many("balls", limit)));
             }
+            self.imported = first..scene.balls.len();
+            // The speed that a temperature gives depends on the mass, so a species gets its own first.
+            let sets_mass =
+                |edit: &BallEdit| matches!(edit.target, Target::Species(_)) && spells(&edit.path[0], "mass");
+            self.edit(numbers, &mut scene.balls, self.imported.clone(), sets_mass)?;
+            import
+                .thermalize(&mut scene.balls[first..], &settings, numbers.digits)
+                .map_err(|error| self.blame(error))?;
+            warnings.extend(self.types_taken_for_numbers());
         }
-        self.imported = first..scene.balls.len();
 
         // Edits come before the gas, which has to fill the room that the edited balls leave.
-        let edits = &self.document.edits;
-        let mut found = vec![false; edits.len()];
-        let mut edit_all = |scene: &mut Scene<T, D>, among: Range<usize>| {
-            edits.iter().zip(&mut found).try_for_each(|(edit, found)| {
-                edit.apply(numbers, &mut scene.balls, among.clone()).map(|applied| *found |= applied)
-            })
-        };
-        edit_all(scene, 0..self.imported.end)?;
+        self.edit(numbers, &mut scene.balls, 0..self.imported.end, |_| true)?;
         if let Some(node) = root.get("gas") {
             let table = numbers.table(node, "[gas]", GAS_KEYS)?;
             let gas = read_gas(&table)?;
@@ -74,12 +78,34 @@ impl Places<'_> {
                 return Err(table.fault("count", too_many("balls", limit)));
             }
             gas.fill(scene).map_err(|error| self.blame(error))?;
-            edit_all(scene, self.imported.end..scene.balls.len())?;
+            let added = self.imported.end..scene.balls.len();
+            self.edit(numbers, &mut scene.balls, added, |edit| !edit.is_in_gas)?;
         }
-        match edits.iter().zip(found).find(|(_, found)| !found) {
-            Some((edit, _)) => Err(edit.missing(&scene.balls)),
-            None => Ok(()),
+        self.check_all_edited(&scene.balls)?;
+        Ok(warnings)
+    }
+
+    /// Makes the `chosen` ones of the document's edits, in the balls `among` these.
+    fn edit<T: Scalar, const D: usize>(
+        &mut self,
+        numbers: &Numbers<T>,
+        balls: &mut [Ball<T, D>],
+        among: Range<usize>,
+        chosen: fn(&BallEdit) -> bool,
+    ) -> Result<(), Error> {
+        for (k, edit) in self.document.edits.iter().enumerate().filter(|(_, edit)| chosen(edit)) {
+            let path: Vec<_> = edit.path.iter().map(String::as_str).collect();
+            for ball in among.clone() {
+                if self.is_target(&edit.target, ball, balls[ball].name.as_deref()) {
+                    let text = write::BallKeys(&balls[ball]).to_string();
+                    let mut node = Node::of_lines(&text, edit.value.origin)?;
+                    overrides::set(&mut node, "a ball", &path, &edit.value)?;
+                    balls[ball] = read_ball(&numbers.table(&node, "a ball", BALL_KEYS)?, None)?;
+                    self.edited[k].push(ball);
+                }
+            }
         }
+        Ok(())
     }
 }
 
@@ -142,35 +168,4 @@ fn read_species<T: Scalar, const D: usize>(
     species.min = table.vector("min")?.or(species.min);
     species.max = table.vector("max")?.or(species.max);
     Ok(species)
-}
-
-impl BallEdit<'_> {
-    /// Changes the balls that it is for, `among` these, and says whether there were any.
-    fn apply<T: Scalar, const D: usize>(
-        &self,
-        numbers: &Numbers<T>,
-        balls: &mut [Ball<T, D>],
-        among: Range<usize>,
-    ) -> Result<bool, Error> {
-        let is_named =
-            |ball: &Ball<T, D>| ball.name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(self.ball));
-        let chosen: Vec<usize> = match self.ball.parse() {
-            Ok(k) => Vec::from_iter(among.contains(&k).then_some(k)),
-            Err(_) => among.filter(|&k| is_named(&balls[k])).collect(),
-        };
-        for &k in &chosen {
-            let text = write::BallKeys(&balls[k]).to_string();
-            let mut node = Node::of_lines(&text, self.value.origin)?;
-            overrides::set(&mut node, "a ball", &self.path, &self.value)?;
-            balls[k] = read_ball(&numbers.table(&node, "a ball", BALL_KEYS)?, None)?;
-        }
-        Ok(!chosen.is_empty())
-    }
-
-    fn missing<T, const D: usize>(&self, balls: &[Ball<T, D>]) -> Error {
-        let names = balls.iter().filter_map(|ball| ball.name.as_deref()).take(1000);
-        let remedy = crate::spelling::hint(self.ball, names)
-            .unwrap_or_else(|| format!("give a name, or a number below {}", balls.len()));
-        self.value.fault(format!("there is no ball `{}`: {remedy}", self.ball))
-    }
 }

@@ -5,10 +5,10 @@ use std::str::FromStr;
 
 use crate::choice::{Arithmetic, Method};
 use crate::error::Error;
-use crate::import::Particles;
+use crate::import::{Format, Particles};
 use crate::keys::{FORMAT, GAS_KEYS, IMPORT_KEYS, TABLES, TOP_KEYS};
 use crate::numbers::Numbers;
-use crate::overrides::BallEdit;
+use crate::overrides::{self, BallEdit};
 use crate::shapes::SHAPE_TABLES;
 use crate::source::Source;
 use crate::tree::{Node, Value};
@@ -30,7 +30,7 @@ impl<'a> Document<'a> {
     /// Parses the text, and applies the overrides.
     pub fn parse(source: &'a Source) -> Result<Self, Error> {
         let mut root = Node::parse(source)?;
-        let mut edits = Vec::new();
+        let mut edits = overrides::of_species_tables(&mut root)?;
         for change in &source.overrides {
             edits.extend(change.apply(&mut root)?);
         }
@@ -72,7 +72,9 @@ impl<'a> Document<'a> {
         let name = table.need("file", values::Table::text)?;
         let frame = table.integer("frame")?.map(|frame| frame.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
         let input = self.source.input(name).map_err(|message| table.fault("file", message))?;
-        Ok(Some(Particles::open(&input, frame)?))
+        let unknown = |remedy| table.fault("format", format!("there is no such format: {remedy}"));
+        let format = table.text("format")?.map(Format::named).transpose().map_err(unknown)?;
+        Ok(Some(Particles::open(&input, format, frame)?))
     }
 
     /// The name that `[import]` gives its file.
@@ -90,15 +92,25 @@ impl<'a> Document<'a> {
         self.source.path().map(PathBuf::from).into_iter().chain(self.imported_path()).collect()
     }
 
-    /// 2 or 3: what `[gas]` says, or else the length of the first vector.
+    /// 2 or 3: what `[gas]` or `[import]` says, or else the length of the first vector, or else the file's.
     pub fn dimensions(&self, import: Option<&Particles>) -> Result<usize, Error> {
-        if let Some(gas) = self.root.get("gas").filter(|gas| gas.get("dimensions").is_some()) {
-            let numbers = Numbers::<f64>::new(self.root.get("parameters"), 0)?;
-            let gas = numbers.table(gas, "[gas]", GAS_KEYS)?;
-            return match gas.need("dimensions", values::Table::whole)? {
-                dimensions @ 2..=3 => Ok(dimensions),
-                _ => Err(gas.fault("dimensions", "dimensions must be 2 or 3")),
-            };
+        let numbers = Numbers::<f64>::new(self.root.get("parameters"), 0)?;
+        let table =
+            |key, title, keys| self.root.get(key).map(|node| numbers.table(node, title, keys)).transpose();
+        let import_table = table("import", "[import]", IMPORT_KEYS)?;
+        let mut stated = None;
+        for table in table("gas", "[gas]", GAS_KEYS)?.iter().chain(&import_table) {
+            match table.whole("dimensions")? {
+                None => {}
+                Some(own @ 2..=3) if *stated.get_or_insert(own) == own => {}
+                Some(2..=3) => {
+                    return Err(table.fault("dimensions", "[gas] has other dimensions: make them the same"));
+                }
+                Some(_) => return Err(table.fault("dimensions", "dimensions must be 2 or 3")),
+            }
+        }
+        if let Some(dimensions) = stated {
+            return Ok(dimensions);
         }
         let length = |node: &Node, key| match &node.get(key)?.value {
             Value::List(items) => Some(items.len()).filter(|length| (2..=3).contains(length)),
@@ -115,9 +127,10 @@ impl<'a> Document<'a> {
                 return Ok(length);
             }
         }
-        match (length(&self.root, "gravity").or(import.map(Particles::dimensions)), self.root.get("gas")) {
+        let radius = import_table.map(|table| table.number("radius")).transpose()?.flatten();
+        let imported = || import.map(|import| import.dimensions(radius));
+        match (length(&self.root, "gravity").or_else(imported), self.root.get("gas")) {
             (None, Some(gas)) if gas.get("packing").is_some() && self.root.get("box").is_none() => {
-                gas.check_keys("[gas]", GAS_KEYS)?;
                 Err(gas.fault("[gas] needs `dimensions`: add dimensions = 2 for disks, or 3 for spheres"))
             }
             (length, _) => Ok(length.unwrap_or(2)),

@@ -10,6 +10,7 @@ pub trait Bytes: Read + Seek {}
 
 impl<B: Read + Seek> Bytes for B {}
 
+#[derive(Clone)]
 pub(crate) struct Input {
     /// It tells the format, and names the file in messages.
     pub path: PathBuf,
@@ -23,6 +24,11 @@ impl Input {
 
     pub fn in_memory(name: &str, contents: impl Into<Arc<[u8]>>) -> Self {
         Self { path: name.into(), contents: Some(contents.into()) }
+    }
+
+    /// Whether it can be read only once.
+    pub fn is_pipe(&self) -> bool {
+        self.contents.is_none() && !self.path.is_file()
     }
 
     /// Opens it at its start.

@@ -27,6 +27,7 @@ pub(crate) const TABLES: &[&str] = &[
     "guide",
     "gas",
     "import",
+    "species",
     "thermostat",
     "table",
     "cloth",
@@ -43,4 +44,5 @@ pub(crate) const GAS_KEYS: &[&str] = &[
     "count", "name", "radius", "spread", "mass", "temperature", "color", "min", "max",
     "seed", "dimensions", "packing", "species",
 ];
-pub(crate) const IMPORT_KEYS: &[&str] = &["file", "frame", "radius", "mass", "temperature", "seed"];
+pub(crate) const IMPORT_KEYS: &[&str] =
+    &["file", "format", "frame", "dimensions", "radius", "mass", "temperature", "seed"];

@@ -6,6 +6,7 @@
 mod balls;
 mod choice;
 mod document;
+mod edits;
 mod error;
 mod evaluated;
 mod examples;
@@ -36,7 +37,7 @@ pub use document::Document;
 pub use error::{Error, InputError};
 pub use examples::{EXAMPLES, Example};
 pub use expression::{Fault, evaluate};
-pub use import::Particles;
+pub use import::{INFINITE_MASS, Particles};
 pub use input::Bytes;
 pub use number::{Number, Scalar};
 pub use open::CHECKPOINT_SIGNATURE;

@@ -8,14 +8,18 @@ use toml_writer::ToTomlValue;
 
 use crate::error::Error;
 use crate::examples::{EXAMPLES, Example};
+use crate::import::Format;
+use crate::keys::{TABLES, TOP_KEYS};
 use crate::source::Source;
-use crate::{import, spelling};
+use crate::spelling;
 
 /// What a checkpoint starts with, which tells it from a scene.
 pub const CHECKPOINT_SIGNATURE: &str = "ohajiki checkpoint ";
 
 /// The largest scene file, in bytes.
 const MAX_BYTES: u64 = 2 << 30;
+/// How much of a file is looked at to tell a scene from a particle file.
+const START_BYTES: usize = 1 << 16;
 
 impl Source {
     /// A scene file, a particle file or, if there is no file of this name, a built-in example.
@@ -33,9 +37,14 @@ impl Source {
             }
             _ => Error::input(format!("cannot open it: {error}")).in_file(&name),
         };
-        // A particle file is opened only by its reader, since it may be a pipe.
-        path.metadata().map_err(unopened)?;
-        let text = match path.file_name().filter(|_| import::is_particle_file(path)) {
+        // A pipe can be read only once, so only its name can tell what it holds.
+        let mut start = Vec::new();
+        if path.metadata().map_err(unopened)?.is_file() {
+            File::open(path)
+                .and_then(|file| file.take(START_BYTES as u64).read_to_end(&mut start))
+                .map_err(unopened)?;
+        }
+        let text = match path.file_name().filter(|_| is_particle_file(path, &start)) {
             Some(file) => importing(&file.to_string_lossy()),
             None => read_text(File::open(path).map_err(unopened)?).map_err(|error| error.in_file(&name))?,
         };
@@ -45,11 +54,24 @@ impl Source {
 
     /// A scene file or a particle file that is called `name` and has these `contents`, without a disk.
     pub fn from_bytes(name: &str, contents: &[u8]) -> Result<Self, Error> {
-        if import::is_particle_file(Path::new(name)) {
+        if is_particle_file(Path::new(name), &contents[..contents.len().min(START_BYTES)]) {
             return Ok(Self::from_text(name, importing(name)).with_file(name, contents));
         }
         Ok(Self::from_text(name, decode(contents).map_err(|error| error.in_file(name))?))
     }
+}
+
+/// A known extension decides. Under any other name, such as `data.melt`, a file is a scene if it `start`s like one.
+fn is_particle_file(path: &Path, start: &[u8]) -> bool {
+    let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    let text = encoding_rs::UTF_8.decode(start).0;
+    let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
+    let starts_scene = |line: &str| {
+        let key = line.split(['=', '.']).next().unwrap_or(line).trim_matches([' ', '\t', '"', '\'']);
+        let is_key = line.contains('=') && spelling::hint(key, [TOP_KEYS, TABLES].concat()).is_some();
+        is_key || line.starts_with('[') || line.starts_with(CHECKPOINT_SIGNATURE)
+    };
+    Format::of_extension(path).is_some() || !(is_toml || first.is_none_or(starts_scene))
 }
 
 /// The scene that is nothing but a particle file.

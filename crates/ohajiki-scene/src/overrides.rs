@@ -1,9 +1,11 @@
-//! `--set`: one value of a scene, changed from outside.
+//! `--set` and `[species.NAME]`: values of a scene, changed after they were written.
 
 use crate::error::Error;
+use crate::keys::SPECIES_KEYS;
 use crate::shapes::SHAPE_TABLES;
 use crate::source::Override;
 use crate::tree::{Entry, Node, Origin, Value, spells};
+use crate::values;
 
 /// The keys that hold a list of tables, besides those of shapes.
 const LISTS: &[&str] = &["ball", "guide", "pocket", "shot", "species", "repeat"];
@@ -13,9 +15,61 @@ const MAX_PARTS: usize = 8;
 /// A change to the balls that have a number or a name. It waits until they exist, since they may come
 /// from a `repeat`, a file or a gas.
 pub(crate) struct BallEdit<'a> {
-    pub ball: &'a str,
-    pub path: Vec<&'a str>,
+    pub target: Target,
+    pub path: Vec<String>,
     pub value: Node<'a>,
+    /// Whether it has been made in the tables of `[gas]` already, so that the gas is placed and heated with it.
+    pub is_in_gas: bool,
+}
+
+pub(crate) enum Target {
+    /// `ball.3`
+    Number(usize),
+    /// `ball.target`, in any letter case.
+    Name(String),
+    /// `species.2`: exactly this name, though it may look like a number.
+    Species(String),
+}
+
+impl<'a> BallEdit<'a> {
+    fn new(target: Target, path: &[&str], value: Node<'a>) -> Self {
+        Self { target, path: path.iter().map(|&step| step.into()).collect(), value, is_in_gas: false }
+    }
+
+    /// The change to the species `name`, which is made at once in the tables of the gas that have that name.
+    fn of_species(root: &mut Node<'a>, name: &str, path: &[&str], value: Node<'a>) -> Result<Self, Error> {
+        let mut edit = Self::new(Target::Species(name.into()), path, value);
+        let is_named = |table: &Node| Some(values::text(table.get("name")?, "name").ok()? == name);
+        let is_gas_key = SPECIES_KEYS.iter().any(|key| spells(path[0], key));
+        let Some(gas) = root.get_mut("gas").filter(|_| is_gas_key) else { return Ok(edit) };
+        let inherited = is_named(gas).unwrap_or(false);
+        let tables = match gas.all("species") {
+            [] => std::slice::from_mut(gas),
+            _ => gas.get_mut("species").expect("it has some").items_mut(),
+        };
+        for table in tables.iter_mut().filter(|table| is_named(table).unwrap_or(inherited)) {
+            set(table, "a species", path, &edit.value)?;
+            edit.is_in_gas = true;
+        }
+        Ok(edit)
+    }
+}
+
+/// The changes that the `[species.NAME]` tables of `root` ask for.
+pub(crate) fn of_species_tables<'a>(root: &mut Node<'a>) -> Result<Vec<BallEdit<'a>>, Error> {
+    let Some(tables) = root.get("species").cloned() else { return Ok(Vec::new()) };
+    let mut nodes = std::iter::once(&tables).chain(tables.entries().iter().map(|entry| &entry.node));
+    if let Some(node) = nodes.find(|node| !matches!(node.value, Value::Table(_))) {
+        return Err(node
+            .fault("write [species.NAME] to change the balls of one name, or [[gas.species]] to add some"));
+    }
+    let mut edits = Vec::new();
+    for species in tables.entries() {
+        for Entry { key, node, .. } in species.node.entries() {
+            edits.push(BallEdit::of_species(root, &species.key, &[key], node.clone())?);
+        }
+    }
+    Ok(edits)
 }
 
 impl Override {
@@ -27,12 +81,19 @@ impl Override {
             return Err(origin.fault("write KEY=VALUE, where the key is a path such as ball.0.velocity.x"));
         }
         let value = Node::of_option(&self.value, origin)?;
+        if spells(path[0], "species") {
+            let [_, name, _, ..] = path[..] else {
+                return Err(origin.fault("write species.NAME.KEY=VALUE, such as species.2.mass=9"));
+            };
+            return BallEdit::of_species(root, name, &path[2..], value).map(Some);
+        }
         if let [top, ball, key, ..] = path[..]
             && spells(top, "ball")
             && !spells(key, "repeat")
             && (ball.parse::<usize>().is_ok() || named(root.all("ball"), ball)?.is_empty())
         {
-            return Ok(Some(BallEdit { ball, path: path[2..].to_vec(), value }));
+            let target = ball.parse().map_or_else(|_| Target::Name(ball.into()), Target::Number);
+            return Ok(Some(BallEdit::new(target, &path[2..], value)));
         }
         set(root, "the scene", &path, &value).map(|()| None)
     }
@@ -55,7 +116,7 @@ fn named(items: &[Node], name: &str) -> Result<Vec<usize>, Error> {
 pub(crate) fn set<'a>(
     node: &mut Node<'a>,
     owner: &str,
-    path: &[&'a str],
+    path: &[&str],
     value: &Node<'a>,
 ) -> Result<(), Error> {
     let Some((&step, rest)) = path.split_first() else {
@@ -77,7 +138,11 @@ pub(crate) fn set<'a>(
                 .or_else(|| entries.iter().position(|entry| spells(&entry.key, step)));
             let k = found.unwrap_or_else(|| {
                 let blank = if is_list(step) { Value::List(Vec::new()) } else { Value::Table(Vec::new()) };
-                entries.push(Entry { key: step.into(), origin, node: Node { value: blank, origin } });
+                entries.push(Entry {
+                    key: step.to_owned().into(),
+                    origin,
+                    node: Node { value: blank, origin },
+                });
                 entries.len() - 1
             });
             set(&mut entries[k].node, step, rest, value)

@@ -18,6 +18,8 @@ pub struct Places<'a> {
     pub(crate) ball_ends: Vec<usize>,
     /// The numbers of the imported balls. The gas follows them.
     pub(crate) imported: std::ops::Range<usize>,
+    /// For each of the document's edits, the balls that it changed.
+    pub(crate) edited: Vec<Vec<usize>>,
     /// The table of each of the last walls, out of `wall_count`.
     pub(crate) walls: Vec<&'a Node<'a>>,
     pub(crate) wall_count: usize,
@@ -30,8 +32,9 @@ impl Places<'_> {
         let root = &self.document.root;
         let table = match place {
             Place::Ball(k) => {
-                let mut edits = self.document.edits.iter().rev();
-                if let Some(edit) = edits.find(|edit| edit.ball.parse() == Ok(k) && spells(edit.path[0], key))
+                let mut edits = self.document.edits.iter().zip(&self.edited).rev();
+                if let Some((edit, _)) =
+                    edits.find(|(edit, balls)| spells(&edit.path[0], key) && balls.contains(&k))
                 {
                     return edit.value.fault(message);
                 }

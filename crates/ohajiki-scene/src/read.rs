@@ -26,6 +26,8 @@ pub struct Reading<'a, T, const D: usize> {
     pub dt: T,
     /// Where each part was written.
     pub places: Places<'a>,
+    /// What the user should know of how it was read.
+    pub warnings: Vec<String>,
 }
 
 impl<'a> Document<'a> {
@@ -64,10 +66,11 @@ impl<'a> Document<'a> {
             table_pockets,
             ball_ends: Vec::new(),
             imported: 0..0,
+            edited: vec![Vec::new(); self.edits.len()],
             walls,
             wall_count,
         };
-        places.read_balls(&numbers, preset, &mut scene, room.min(self.source.max_balls))?;
+        let warnings = places.read_balls(&numbers, preset, &mut scene, room.min(self.source.max_balls))?;
 
         let duration = top.number("duration")?.filter(|duration| *duration != T::infinity());
         if duration.as_ref().is_some_and(|duration| *duration < T::zero()) {
@@ -81,6 +84,6 @@ impl<'a> Document<'a> {
         }
         numbers.check_all_used()?;
         let defaults = Defaults { duration: duration.map(T::into), method, arithmetic, dt: dt.erased() };
-        Ok(Reading { scene, defaults, dt, places })
+        Ok(Reading { scene, defaults, dt, places, warnings })
     }
 }

@@ -151,9 +151,21 @@ impl<'a> Node<'a> {
         self.entries().iter().find(|entry| spells(&entry.key, key)).map(|entry| &entry.node)
     }
 
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        let Value::Table(entries) = &mut self.value else { return None };
+        entries.iter_mut().find(|entry| spells(&entry.key, key)).map(|entry| &mut entry.node)
+    }
+
     /// A list's items. Anything else is a list of one.
     pub fn items(&self) -> &[Self] {
         if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
+    }
+
+    pub fn items_mut(&mut self) -> &mut [Self] {
+        match self {
+            Self { value: Value::List(items), .. } => items,
+            one => std::slice::from_mut(one),
+        }
     }
 
     /// The component of a vector that an option gave, which is likelier to be at fault than the rest.

@@ -9,7 +9,7 @@ use toml_edit::{DocumentMut, Item, TableLike};
 
 use crate::Folder;
 
-const SCENES: [&str; 5] = ["obstacles", "cloth", "preset", "mixture", "saved"];
+const SCENES: [&str; 6] = ["obstacles", "cloth", "preset", "mixture", "saved", "species"];
 const CHECKPOINTS: [&str; 8] = [
     "cradle-f64",
     "cradle-decimal",
@@ -74,7 +74,8 @@ type Tables = BTreeMap<String, (BTreeSet<String>, String)>;
 fn gather(kind: &str, path: &str, table: &dyn TableLike, tables: &mut Tables) {
     for (key, item) in table.iter() {
         tables.entry(kind.into()).or_insert_with(|| (BTreeSet::new(), path.into())).0.insert(key.into());
-        if let Some(inner) = item.as_table_like().filter(|_| key != "parameters") {
+        // The keys of these two tables are the user's own names.
+        if let Some(inner) = item.as_table_like().filter(|_| !["parameters", "species"].contains(&key)) {
             gather(key, &format!("{path}{key}."), inner, tables);
         }
         for (k, inner) in (0..).map_while(|k| item.get(k).and_then(Item::as_table_like)).enumerate() {

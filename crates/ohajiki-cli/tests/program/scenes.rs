@@ -159,6 +159,27 @@ fn values(path: String, item: &Item) -> BTreeMap<String, String> {
 }
 
 #[test]
+fn a_species_is_every_ball_of_a_name_wherever_it_came_from() {
+    let folder = Folder::new();
+    let masses = |sets: &str| {
+        let report = folder.json(&format!("run species.toml --until 0 {sets}"));
+        // Three disks at temperature 2, and three at 1.
+        assert_near(&[report["kinetic_energy"].as_f64().unwrap()], &[9.0], 1e-14);
+        report["balls"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|ball| ball["mass"].as_f64().unwrap())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(masses(""), [9.0, 9.0, 1.0, 0.25, 0.25, 0.25]);
+    assert_eq!(masses("--set species.light.name=1 --set species.1.mass=4"), [9.0, 9.0, 4.0, 4.0, 4.0, 4.0]);
+    folder.refuses("run species.toml --set species.2.mass=-1", &["--set species.2.mass=-1", "above 0"]);
+    folder.refuses("run species.toml --set species.mass=2", &["species.NAME.KEY"]);
+    folder.write("a.toml", "[[species]]\ncount = 3").refuses("run a.toml", &["[[gas.species]]"]);
+}
+
+#[test]
 fn saving_keeps_every_value_that_was_written() {
     let folder = Folder::new();
     let values = |text: &str| values(String::new(), text.parse::<DocumentMut>().unwrap().as_item());

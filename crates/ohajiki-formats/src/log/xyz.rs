@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use ohajiki_run::{ExactBall, Run};
-use ohajiki_scene::{Error, Number};
+use ohajiki_scene::{Error, INFINITE_MASS, Number};
 
 use super::file::LogFile;
 use super::{Log, Mark};
@@ -48,7 +48,8 @@ fn frame(out: &mut impl Write, run: &Run) -> io::Result<()> {
     for (ExactBall { name, position, velocity, radius, mass, .. }, [i, j, k]) in
         run.exact_balls().zip(run.images())
     {
-        let inertia = if mass.is_finite() { mass.to_f64() } else { 0.0 };
+        let (inertia, mass) =
+            if mass.is_finite() { (mass.to_f64(), mass) } else { (0.0, INFINITE_MASS.into()) };
         let momentum: Vec<_> = velocity.iter().map(|v| Number::from(inertia * v.to_f64())).collect();
         let (position, velocity, momentum) = (spaced(&position), spaced(&velocity), spaced(&momentum));
         write!(out, "{NO_NAME} {position} {velocity} {radius} {mass} {momentum} {i} {j} {k}")?;

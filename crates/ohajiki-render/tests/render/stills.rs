@@ -122,7 +122,8 @@ fn titles_and_names_stay_text() {
     let svg = String::from_utf8(bytes(Format::Svg, &Options::default(), [Frame::new(0.0, &scene)])).unwrap();
     let document = Document::parse(&svg).unwrap();
     let texts = document.descendants().filter(|node| node.has_tag_name("text"));
-    assert_eq!(texts.filter(|node| node.text().is_some_and(|found| found.trim() == text)).count(), 2);
+    // The title, the name and its halo.
+    assert_eq!(texts.filter(|node| node.text().is_some_and(|found| found.trim() == text)).count(), 3);
     assert!(!document.descendants().any(|node| node.has_tag_name("script")));
     assert!(
         !ohajiki_render::html(&Options::default(), [Frame::new(0.0, &scene)]).unwrap().contains("<script>a")
@@ -147,7 +148,8 @@ fn an_svg_gives_a_translucent_colour_as_an_opacity() {
         .with_bounds(Bounds::solid([-2.0; 3], [2.0; 3]))
         .with_wall(Wall::half_space([0.0, 0.0, 1.0], [0.0, 0.0, -1.0]))
         .with_ball(ball([0.0; 3], BLUE));
-    let svg = |frames: Vec<Frame>| String::from_utf8(bytes(Format::Svg, &Options::default(), frames)).unwrap();
+    let svg =
+        |frames: Vec<Frame>| String::from_utf8(bytes(Format::Svg, &Options::default(), frames)).unwrap();
     let (flat, deep) = (svg(frames(periodic, 0.5, 3).collect()), svg(frames(space, 0.5, 1).collect()));
     assert!(flat.contains(r##"fill="#dc143c" fill-opacity="0.200""##));
     assert!(flat.contains(r##"stroke="#dc143c" stroke-opacity="0.110""##), "its trail");

@@ -2,11 +2,11 @@
 
 use ohajiki::{Decimal, Real};
 
-use super::Frames;
+use super::frames::Frames;
 use super::lines::Lines;
 use super::particles::{Field, Particles, color};
 use super::side::Side;
-use crate::Error;
+use crate::error::Error;
 use crate::input::Input;
 
 const FIELDS: [Field; 6] = [Field::X, Field::Y, Field::Vx, Field::Vy, Field::Radius, Field::Mass];
@@ -19,7 +19,7 @@ pub(super) fn read(input: &Input, frames: &mut Frames) -> Result<(), Error> {
     let count = lines.count(0).map_err(|mut error| {
         if let Error::Input(input) = &mut error {
             input.message +=
-                " (.txt is the algs4 format; name a table with a header .csv, and a scene .toml)";
+                " (.txt is the algs4 format; set import.format for another, or name a scene .toml)";
         }
         error
     })?;

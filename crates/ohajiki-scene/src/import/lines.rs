@@ -4,12 +4,15 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::{quoted, unreadable};
-use crate::Error;
+use super::message::{quoted, unreadable};
+use super::particles::within_limit;
+use crate::error::Error;
 use crate::input::{Bytes, Input};
 
 /// The most bytes in one line.
 pub(super) const LONGEST: usize = 1 << 20;
+/// The most bytes of a pipe that are kept in memory.
+const MOST_PIPED: u64 = 2 << 30;
 
 /// The text of a file in UTF-8, with a line feed alone at the end of each line, so that lines can be counted.
 pub(super) struct Text {
@@ -24,6 +27,18 @@ pub(super) fn decoded(input: &Input) -> Result<Text, Error> {
     let bytes =
         DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(file);
     Ok(Text { bytes, previous: 0, column: 0 })
+}
+
+/// The text of `input` in a form that can be opened again. What comes through a pipe is kept in memory for that.
+pub(super) fn rereadable(input: &Input) -> Result<Input, Error> {
+    if !input.is_pipe() {
+        return Ok(input.clone());
+    }
+    let mut text = Vec::new();
+    if decoded(input)?.take(MOST_PIPED + 1).read_to_end(&mut text).map_err(unreadable)? as u64 > MOST_PIPED {
+        return Err(Error::input("more than 2 GiB comes through the pipe: save it as a file first"));
+    }
+    Ok(Input::in_memory(&input.path.to_string_lossy(), text))
 }
 
 impl Read for Text {
@@ -68,7 +83,7 @@ impl Lines {
     /// Moves on to the next line that is neither blank nor a comment, unless the file has ended.
     pub fn next(&mut self) -> Result<bool, Error> {
         while self.step()? {
-            if !self.text().is_empty() && !self.text().starts_with('#') {
+            if !self.is_void() {
                 return Ok(true);
             }
         }
@@ -83,6 +98,11 @@ impl Lines {
         let message =
             format!("the count is {count} balls, but the file ends after {found}: correct the count");
         Err(Error::input(message).at_line(self.number - 1))
+    }
+
+    /// Whether the line is blank or a comment.
+    pub fn is_void(&self) -> bool {
+        self.text().is_empty() || self.text().starts_with('#')
     }
 
     pub fn text(&self) -> &str {
@@ -104,9 +124,9 @@ impl Lines {
             ))
         };
         // In .sph files, & marks the start of a frame.
-        let [word] = self.words()[..] else { return Err(fault()) };
+        let ([word] | ["&", word]) = self.words()[..] else { return Err(fault()) };
         let count = word.trim_start_matches('&').parse().map_err(|_| fault())?;
-        super::particles::within_limit(count).map_err(|error| error.at_line(self.number))
+        within_limit(count).map_err(|error| error.at_line(self.number))
     }
 
     pub fn fault(&self, message: impl Into<String>) -> Error {

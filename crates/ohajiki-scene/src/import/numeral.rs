@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::Error;
+use crate::error::Error;
 
 /// What may stand between groups of three digits, besides a point or a comma.
 const GAPS: [char; 4] = [' ', '\u{a0}', '\u{202f}', '\''];
@@ -10,6 +10,7 @@ const GAPS: [char; 4] = [' ', '\u{a0}', '\u{202f}', '\''];
 /// `text` as a number that [`Real::parse`](ohajiki::Real::parse) reads, if it is one.
 ///
 /// Its last point or comma is the decimal mark, and the digits before that may be in groups of three.
+/// Fortran starts an exponent with D.
 pub(super) fn number(text: &str) -> Option<Cow<'_, str>> {
     // Only the word `inf` is infinite, and not a number that overflows.
     let is_word = |text: &str| text.ends_with(char::is_alphabetic);
@@ -21,7 +22,7 @@ pub(super) fn number(text: &str) -> Option<Cow<'_, str>> {
     let (whole, rest) = text.split_at(text.rfind(['.', ',']).unwrap_or(text.len()));
     let other_mark = if rest.starts_with(',') { '.' } else { ',' };
     let groups: Vec<_> = whole.split(|c| c == other_mark || GAPS.contains(&c)).collect();
-    let plain = (groups.concat() + &rest.replace(',', ".")).replace('−', "-");
+    let plain = (groups.concat() + &rest.replace(',', ".")).replace('−', "-").replace(['d', 'D'], "e");
     (groups[1..].iter().all(|group| group.len() == 3) && is_number(&plain)).then(|| plain.into())
 }
 

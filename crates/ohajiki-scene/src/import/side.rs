@@ -4,9 +4,13 @@ use std::borrow::Cow;
 
 use ohajiki::{Decimal, Real};
 
+use super::message::quoted;
 use super::numeral::number;
-use super::quoted;
-use crate::Error;
+use crate::error::Error;
+
+/// A box whose edges lean by no more than this many radians is upright. Programs that turn a cell's angles into
+/// vectors leave cos 90° there, which is 6e-17 in double precision and 4e-8 in single.
+const TILT_ROUNDING: f64 = 1e-7;
 
 /// The box along one axis.
 #[derive(Clone, Debug)]
@@ -14,12 +18,23 @@ pub(super) struct Side {
     pub min: Decimal,
     pub max: Decimal,
     pub periodic: bool,
+    /// Whether each end is no wall, but only follows the outermost ball, as LAMMPS lets it.
+    pub shrink_wrapped: [bool; 2],
 }
 
 impl Side {
+    /// The periodic side from `min` to `max`.
+    pub fn between(min: Decimal, max: Decimal) -> Self {
+        Self { min, max, periodic: true, shrink_wrapped: [false; 2] }
+    }
+
     /// The periodic side that runs from `min` for this `width`.
     pub fn new(min: Decimal, width: Decimal) -> Self {
-        Self { max: min.clone() + width, min, periodic: true }
+        Self::between(min.clone(), min + width)
+    }
+
+    pub fn width(&self) -> Decimal {
+        self.max.clone() - &self.min
     }
 
     pub fn is_flat(&self) -> bool {
@@ -37,8 +52,13 @@ pub(super) fn length(text: &str) -> Result<Decimal, Error> {
     .ok_or_else(|| Error::input(format!("the box has {} where a length should be", quoted(text))))
 }
 
-pub(super) fn tilted(key: &str) -> Error {
-    Error::input(format!("the box is tilted ({key}), but only a box along the axes can be simulated"))
+/// Refuses an edge of the box that leans over by `tilt` along its `width`. `key` names the tilt.
+pub(super) fn check_upright(tilt: &Decimal, width: &Decimal, key: &str) -> Result<(), Error> {
+    if tilt.to_f64().abs() > TILT_ROUNDING * width.to_f64().abs() {
+        let message = format!("the box is tilted ({key}), but only a box along the axes can be simulated");
+        return Err(Error::input(message));
+    }
+    Ok(())
 }
 
 /// The sides of the box that two or three edge `vectors` span from `origin`. `key` names the vectors.
@@ -48,14 +68,12 @@ pub(super) fn cell(vectors: &[&str], origin: &[&str], key: &str) -> Result<Vec<S
         return Err(Error::input(format!("the box ({key}) needs nine numbers, and its origin three")));
     }
     let mut sides = Vec::new();
-    for (k, text) in vectors.iter().enumerate() {
-        let (axis, value) = (k / axes, length(text)?);
-        if k % axes == axis {
-            sides.push(Side::new(length(origin[axis])?, value));
-        // Programs that turn a cell's angles into vectors leave cos 90° = 6e-17 off the diagonal.
-        } else if value.to_f64().abs() > 1e-15 * length(vectors[axis * (axes + 1)])?.to_f64().abs() {
-            return Err(tilted(key));
+    for (axis, vector) in vectors.chunks(axes).enumerate() {
+        let width = length(vector[axis])?;
+        for across in (0..axes).filter(|&k| k != axis) {
+            check_upright(&length(vector[across])?, &width, key)?;
         }
+        sides.push(Side::new(length(origin[axis])?, width));
     }
     Ok(sides)
 }

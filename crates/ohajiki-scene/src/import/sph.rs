@@ -2,11 +2,11 @@
 
 use ohajiki::{Decimal, Real};
 
-use super::Frames;
+use super::frames::Frames;
 use super::lines::Lines;
 use super::particles::{Field, Particles};
 use super::side::{Side, cell, length};
-use crate::Error;
+use crate::error::Error;
 use crate::input::Input;
 
 const FIELDS: [Field; 5] = [Field::Name, Field::X, Field::Y, Field::Z, Field::Radius];
@@ -35,6 +35,9 @@ pub(super) fn read(input: &Input, frames: &mut Frames) -> Result<(), Error> {
 
 fn sides(words: &[&str]) -> Result<Vec<Side>, Error> {
     match words.len() {
+        _ if words.first() == Some(&"ball") => Err(Error::input(
+            "the balls are in a spherical container, which is not read: give the box's three widths",
+        )),
         2 | 3 => words.iter().map(|word| Ok(Side::new(Decimal::zero(), length(word)?))).collect(),
         9 => cell(words, &["0"; 3], "it is given as three vectors"),
         _ => Err(Error::input("the line after the count must hold the box's three widths")),
