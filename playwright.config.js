@@ -7,6 +7,16 @@ export default defineConfig({
   reporter: "dot",
   workers: 2,
   fullyParallel: true,
+  // The viewer's tests run against both of its transports, unless a test is tagged for one.
+  projects: [
+    { name: "program", use: { transport: "socket" }, testIgnore: "sharing.spec.js" },
+    {
+      name: "one-file",
+      use: { transport: "worker" },
+      testIgnore: ["drawing.spec.js", "render.spec.js"],
+      grepInvert: /@socket/,
+    },
+  ],
   use: {
     launchOptions,
     viewport: { width: 1200, height: 760 },

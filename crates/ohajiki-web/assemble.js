@@ -1,10 +1,11 @@
 // Makes the npm package and the one-file viewer from the compiled engine: `node assemble.js WASM FOLDER`.
 
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
+import { compile, Engine } from "./package/engine.js";
 
 const [wasm, folder] = process.argv.slice(2);
 const engine = gzipSync(readFileSync(wasm), { level: 9 }).toString("base64");
@@ -28,4 +29,23 @@ async function writePackage() {
   console.log(`wrote ${root}`);
 }
 
+async function writePage() {
+  const read = (/** @type {string} */ path) => readFileSync(own(path), "utf8");
+  const scripts = readdirSync(own("page")).filter((name) => name.endsWith(".js"));
+  const modules = [
+    ["engine", read("package/engine.js")],
+    ...scripts.map((name) => [name.slice(0, -3), read(`page/${name}`)]),
+  ];
+  const markup = [
+    `<style>${read("page/embedded.css")}</style>`,
+    read("page/sharing.html"),
+    '<script id="document" type="application/json">null</script>',
+    `<script id="engine" type="text/plain">${engine}</script>`,
+  ];
+  const [page] = new Engine(await compile(engine)).call("page", [JSON.stringify(modules), markup.join("\n")]);
+  writeFileSync(join(folder, "ohajiki.html"), page);
+  console.log(`wrote ${join(folder, "ohajiki.html")}, of ${(page.length / 1e6).toFixed(1)} MB`);
+}
+
 await writePackage();
+await writePage();

@@ -108,7 +108,10 @@ test("text in the page runs, and a fault is shown at its line", async ({ viewer,
   ]);
 });
 
-test("saving the file reloads it, and a fault in it leaves the old scene", async ({ viewer, page }) => {
+test("saving the file reloads it, and a fault in it leaves the old scene", { tag: "@socket" }, async ({
+  viewer,
+  page,
+}) => {
   const path = file("pair.toml", PAIR);
   await viewer.open(path);
   writeFileSync(path, `${PAIR}mass = -1`);

@@ -2,30 +2,47 @@
 
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { parse } from "node:path";
 import { test as base, expect } from "@playwright/test";
-import { serve } from "./program.js";
+import { linkTo, PAGE, serve } from "./program.js";
 
 export { expect };
 
-class Viewer {
+/** The one-file viewer's address for an example or a scene file. */
+function addressOf(scene = "", ...options) {
+  if (options.length) throw new Error("only the program takes options: tag this test @socket");
+  if (!scene.endsWith(".toml")) return `${PAGE}#${scene}`;
+  return linkTo({ name: parse(scene).name, text: readFileSync(scene, "utf8") });
+}
+
+export class Viewer {
   /** @type {import("node:child_process").ChildProcess[]} */
   servers = [];
   address = "";
   /** Errors in the console that the test has brought about. */
   expected = /^$/;
 
-  /** @param {import("@playwright/test").Page} page */
-  constructor(page) {
+  /**
+   * @param {import("@playwright/test").Page} page
+   * @param {"socket" | "worker"} [transport] Whether `open` starts `ohajiki view`, or the one-file viewer.
+   */
+  constructor(page, transport) {
     this.page = page;
+    this.transport = transport;
   }
 
   /** @type {(...args: string[]) => Promise<void>} */
   async open(...args) {
+    this.address = this.transport === "worker" ? addressOf(...args) : await this.#serve(...args);
+    await this.page.goto("about:blank");
+    await this.page.goto(this.address);
+    await this.settle();
+  }
+
+  async #serve(...args) {
     const { address, server } = await serve("--port", "0", ...args);
     this.servers.push(server);
-    this.address = address;
-    await this.page.goto(address);
-    await this.settle();
+    return address;
   }
 
   async settle() {
@@ -186,8 +203,9 @@ class Viewer {
 }
 
 export const test = base.extend({
-  viewer: async ({ page }, use) => {
-    const viewer = new Viewer(page);
+  transport: ["socket", { option: true }],
+  viewer: async ({ page, transport }, use) => {
+    const viewer = new Viewer(page, transport);
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));

@@ -22,7 +22,7 @@ const status = (url, headers) =>
     }
   });
 
-test("only the viewer's own Host and Origin are answered", async ({ viewer }) => {
+test("only the viewer's own Host and Origin are answered", { tag: "@socket" }, async ({ viewer }) => {
   await viewer.open();
   const { origin, port, hostname } = new URL(viewer.address);
   expect(hostname).toBe("127.0.0.1");
@@ -43,7 +43,7 @@ test("only the viewer's own Host and Origin are answered", async ({ viewer }) =>
   }
 });
 
-test("a scene's file may import, but text from the page can reach no other file", async ({
+test("a scene's file may import, but text from the page can reach no other file", { tag: "@socket" }, async ({
   viewer,
   page,
 }) => {
@@ -93,7 +93,7 @@ test("each tab has its own run, and closing one in mid-work harms nothing", asyn
   expect((await viewer.seek(1)).time).toBe(1);
 });
 
-test("a busy port is reported", async ({ viewer }) => {
+test("a busy port is reported", { tag: "@socket" }, async ({ viewer }) => {
   await viewer.open();
   const second = spawnSync(PROGRAM, ["view", "--no-open", "--port", new URL(viewer.address).port], {
     encoding: "utf8",

@@ -85,7 +85,9 @@ test("a new tab has the last one's work behind its Undo", async ({ viewer, page 
   expect((await viewer.click("Undo")).positions[1]).toEqual([2, 1]);
 });
 
-test("with the program stopped Save works, and the page goes on when it is back", async ({ viewer }) => {
+test("with the program stopped Save works, and the page goes on when it is back", { tag: "@socket" }, async ({
+  viewer,
+}) => {
   const path = await openAndMove(viewer);
   await viewer.seek(1);
   await viewer.stopProgram();
@@ -118,10 +120,9 @@ test("one Undo brings back work, and typed text, from whatever replaced it", asy
   }
 });
 
-test("a watched file replaces nothing unless it has changed, and then one Undo goes back", async ({
-  viewer,
-  page,
-}) => {
+test("a watched file replaces nothing unless it has changed, and then one Undo goes back", {
+  tag: "@socket",
+}, async ({ viewer, page }) => {
   const path = await openAndMove(viewer);
   await page.evaluate(() => {
     const { startup } = window.ohajiki;
@@ -137,7 +138,9 @@ test("a watched file replaces nothing unless it has changed, and then one Undo g
   expect(await viewer.text()).toBe(MOVED);
 });
 
-test("an imported file is watched too, and stays imported through edits", async ({ viewer }) => {
+test("an imported file is watched too, and stays imported through edits", { tag: "@socket" }, async ({
+  viewer,
+}) => {
   file("balls.csv", "x,y\n1,2\n");
   await viewer.open(file("scene.toml", '[import]\nfile = "balls.csv"\n'));
   file("balls.csv", "x,y\n3,4.5\n");

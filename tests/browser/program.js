@@ -4,8 +4,20 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
+import { deflateSync } from "node:zlib";
 
 export const PROGRAM = resolve(process.env.OHAJIKI ?? "target/debug/ohajiki");
+
+/** The one-file viewer, which ./build-web writes. */
+export const PAGE_FILE = resolve("target/web/ohajiki.html");
+export const PAGE = pathToFileURL(PAGE_FILE).href;
+
+/** The link to a document with these fields, as docs/web.md describes it. */
+export function linkTo(fields) {
+  const document = { version: 1, name: "scene", text: "", files: {}, ...fields };
+  return `${PAGE}#v1=${deflateSync(JSON.stringify(document)).toString("base64url")}`;
+}
 
 export const launchOptions = {
   executablePath: execFileSync("which", [process.env.CHROMIUM ?? "chromium"], { encoding: "utf8" }).trim(),

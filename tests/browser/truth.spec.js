@@ -28,7 +28,9 @@ test("a setting that is refused goes back to the one in use", async ({ viewer, p
   await expect(page.getByLabel("Restitution, as a number")).toHaveValue("1");
 });
 
-test("the command line's options are in the text, and can be changed there", async ({ viewer }) => {
+test("the command line's options are in the text, and can be changed there", { tag: "@socket" }, async ({
+  viewer,
+}) => {
   await viewer.open(file("pair.toml", PAIR), "--set", "restitution=0.5");
   expect(await viewer.text()).toBe(`restitution = 0.5\n${PAIR}`);
 });
@@ -60,7 +62,7 @@ for (const time of [0, 1]) {
   });
 }
 
-test("Previous retraces Next in decimal", async ({ viewer }) => {
+test("Previous retraces Next in decimal", { tag: "@socket" }, async ({ viewer }) => {
   await viewer.open("table", "--arithmetic", "decimal:15");
   const times = [];
   for (let k = 0; k < 8; k++) times.push((await viewer.press("n")).time);

@@ -1,6 +1,6 @@
-"""Print one part of the public interface: ``take.py help|outputs|python|rust``.
+"""Print one part of the public interface: ``take.py help|javascript|outputs|python|rust``.
 
-``./check snapshots`` runs this with the package installed and rustdoc's pages built.
+``./check snapshots`` runs this with the wheel installed, and the npm package and rustdoc's pages built.
 """
 
 import html
@@ -126,6 +126,22 @@ def declarations(page: str) -> Iterator[str]:
                 yield from (line for line in headers if re.search(r" !?(Send|Sync) for", line))
 
 
+def javascript_names() -> Iterator[str]:
+    """Give the npm package's exports, and the members of its classes and of its types."""
+    package = DOC.parent / "web" / "package"
+    text = "".join(path.read_text() for path in sorted(package.glob("*.d.ts")))
+    text = re.sub(r"^ *(/\*\*.*?\*/|#private;)\n", "", text, flags=re.DOTALL | re.MULTILINE)
+    index = (package / "index.d.ts").read_text()
+    names = re.findall(r"^export (?:type|declare const) (\w+)", index, flags=re.MULTILINE)
+    names += ", ".join(re.findall(r"^export \{ (.*) \} from", index, flags=re.MULTILINE)).split(", ")
+    # Users never name these, but the exports are made of them.
+    names += ["BallReport", "Balls", "Commands", "Kind", "Material", "State", "Totals"]
+    for name in sorted(names):
+        start = rf"^export (?:declare )?\w+ {name}\b(?! = import)"
+        (declaration,) = re.findall(rf"{start}.*(?:\n[ }}].*)*", text, flags=re.MULTILINE)
+        yield declaration
+
+
 def rust_items() -> Iterator[str]:
     """Give each public item of each library."""
     for crate in CRATES:
@@ -137,5 +153,11 @@ def rust_items() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    parts = {"help": help_pages, "outputs": outputs, "python": python_names, "rust": rust_items}
+    parts = {
+        "help": help_pages,
+        "javascript": javascript_names,
+        "outputs": outputs,
+        "python": python_names,
+        "rust": rust_items,
+    }
     print(*parts[sys.argv[1]](), sep="\n")

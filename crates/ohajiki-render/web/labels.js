@@ -11,6 +11,8 @@ import { font, stroke, trace } from "ohajiki/dom.js";
 const [HALF_HEIGHT, GAP] = [7, 4];
 /** Among more balls than this, a label would hop from side to side as they pass. */
 const FEW = 30;
+/** More would not fit the picture, and a stranger's scene could stall the page with millions. */
+const MOST_LETTERS = 200;
 
 /** @type {(context: CanvasRenderingContext2D, sprites: Sprite[], ink: string, paper: string) => void} */
 export function drawLabels(context, sprites, ink, paper) {
@@ -18,7 +20,7 @@ export function drawLabels(context, sprites, ink, paper) {
   /** @type {Label[]} */
   const taken = [];
   for (const sprite of sprites) {
-    const name = sprite.look.label;
+    const name = sprite.look.label?.slice(0, MOST_LETTERS);
     if (!name) continue;
     const { x, y, radius } = sprite;
     const reach = context.measureText(name).width / 2;

@@ -341,7 +341,7 @@ export class Player {
       ...(frame.collisions === null ? [] : [count(frame.collisions, "collision")]),
     ];
     element("#counts").textContent = counts.join(" · ");
-    element("#title").textContent = document.title = frame.stage.title || "ohajiki";
+    element("#title").textContent = document.title = frame.stage.title.slice(0, 300) || "ohajiki";
     fill(input("#time"), rounded(frame.time, this.#playing ? 4 : TIME_DIGITS));
     input("#timeline").ariaValueText = `time ${brief(frame.time)}`;
     const [start, end] = this.span;

@@ -51,7 +51,7 @@ impl Document {
         Ok(Self::of_text(source.name(), &limits::start(source)?.scene_text()))
     }
 
-    /// The files that a user has picked, in base64: a scene, a particle file, or a scene and the file that it imports.
+    /// The files that a user has picked, in base64: a scene, a particle file, a saved page, or a scene with its import.
     pub(crate) fn of_files(files: &BTreeMap<String, String>) -> Result<Self, Error> {
         let is_scene =
             |name: &&String| Path::new(name).extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
@@ -60,7 +60,11 @@ impl Document {
             .find(is_scene)
             .or(files.keys().next())
             .ok_or_else(|| Error::input("choose a file"))?;
-        let source = Source::from_bytes(name, &decoded(&files[name])?)?;
+        let contents = decoded(&files[name])?;
+        if let Some(saved) = Self::of_saved_page(&contents) {
+            return saved;
+        }
+        let source = Source::from_bytes(name, &contents)?;
         let mut document = Self::of_text(name, source.text());
         if let Some(imported) = imported_name(&source) {
             let base = imported.rsplit(['/', '\\']).next().unwrap_or_default();
@@ -70,6 +74,15 @@ impl Document {
             document.files.insert(imported, contents);
         }
         Ok(document)
+    }
+
+    /// The document of a page that the one-file viewer has saved, if `contents` are such a page.
+    fn of_saved_page(contents: &[u8]) -> Option<Result<Self, Error>> {
+        let page = str::from_utf8(contents).ok()?.strip_prefix("<!doctype html>")?;
+        // The engine and the scripts are in base64, so they cannot hold this tag.
+        let (_, rest) = page.split_once(r#"<script id="document" type="application/json">"#)?;
+        let json = rest.split('<').next().unwrap_or_default();
+        Some(serde_json::from_str(json).map_err(|_| Error::input("this page holds no scene, or is damaged")))
     }
 
     pub(crate) fn of_text(path: &str, text: &str) -> Self {

@@ -15,7 +15,10 @@
  * @property {(offer: Offer) => void} offered Called after `opened`, and whenever the host's scene changes.
  * @property {(reason: string) => void} closed
  *
- * @typedef {{document?: SceneDocument, error?: string}} Offer The host's own scene, if it has one.
+ * @typedef {object} Offer
+ * @property {SceneDocument} [document] The host's own scene, if it has one.
+ * @property {string} [error]
+ * @property {boolean} [opens] Whether a later offer is to be opened. By default, only a new version of the open one is.
  *
  * @typedef {object} SceneDocument All that is shown follows from this and the time (src/document.rs).
  * @property {number} version

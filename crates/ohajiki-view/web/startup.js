@@ -51,28 +51,32 @@ export class Startup {
   /** A new session is there. */
   opened() {
     const listed = this.#gallery.list();
-    if (this.#started) this.#workspace.resume(this.#playback.player.frame?.time ?? 0);
-    else this.#ready = Promise.all([this.#ready, listed]).then(() => {});
+    if (!this.#started) this.#ready = Promise.all([this.#ready, listed]).then(() => {});
+    else if (this.#workspace.document) this.#workspace.resume(this.#playback.player.frame?.time ?? 0);
+    // The very first scene was given up.
+    else this.#workspace.open(this.#gallery.examples[0].document);
   }
 
   /** @type {(offer: Offer) => Promise<void>} */
-  async offered({ document, error }) {
+  async offered({ document: own, error, opens }) {
     await this.#ready;
     const [workspace, { examples }] = [this.#workspace, this.#gallery];
-    const [isFirst, isChanged] = [!this.#started, document && !isSame(document, this.#offered)];
+    const [isFirst, fragment] = [!this.#started, new URLSearchParams(location.hash.slice(1))];
+    const named = examples.find((example) => (isFirst || opens) && fragment.has(example.document.name));
+    const document = named?.document ?? own;
+    const isChanged = document && !isSame(document, this.#offered);
     const isReload = this.#offered !== undefined;
     this.#started = true;
     this.#offered = document ?? this.#offered ?? examples[0].document;
-    this.#gallery.offer(document);
+    this.#gallery.offer(own);
     if (isFirst && isReload && !isChanged) {
       workspace.resume(this.#playback.destination, ({ frame }) => {
         if (frame) this.#playback.player.playing = false;
         else this.#openFirst(document ?? examples[0].document);
       });
-    } else if (isFirst) {
-      const named = examples.find((example) => `#${example.document.name}` === location.hash);
-      this.#openFirst(named?.document ?? document ?? examples[0].document);
-    } else if (isChanged && document && document.name === workspace.written?.name) {
+    } else if (isFirst || (opens && document)) {
+      this.#openFirst(document ?? examples[0].document);
+    } else if (opens === undefined && isChanged && document && document.name === workspace.written?.name) {
       workspace.open(document, "The file has changed. Undo brings back your own version.");
     }
     if (error || this.#wasAtFault)

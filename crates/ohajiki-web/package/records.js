@@ -1,5 +1,7 @@
 // What a run gives back, as typed arrays.
 
+import { ask } from "./calls.js";
+
 /**
  * @import { Column } from "./calls.js"
  * @typedef {"ball" | "side" | "wall" | "pocket"} Kind
@@ -22,7 +24,7 @@
  */
 
 /** @type {Kind[]} */
-const KINDS = ["ball", "side", "wall", "pocket"];
+const KINDS = ask("kinds").value;
 
 /** @type {(text: string) => number} */
 export const parse = (text) => Number(text.replace("inf", "Infinity"));

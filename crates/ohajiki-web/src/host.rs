@@ -1,5 +1,4 @@
 //! Bytes to and from JavaScript.
-#![allow(unsafe_code)]
 
 #[cfg_attr(target_family = "wasm", link(wasm_import_module = "host"))]
 unsafe extern "C" {
@@ -14,6 +13,11 @@ pub fn take() -> Vec<u8> {
     // SAFETY: JavaScript writes as many bytes as it has just said.
     unsafe { take_argument(bytes.as_mut_ptr()) };
     bytes
+}
+
+/// The same, for one that was a string.
+pub fn take_text() -> String {
+    String::from_utf8(take()).expect("JavaScript encodes a string as UTF-8")
 }
 
 /// Adds to the results of the call.

@@ -17,6 +17,8 @@ const MAX_BALLS: usize = 2_000_000;
 #[serde(rename_all = "camelCase")]
 enum Call {
     Version,
+    /// The words for what a ball can meet.
+    Kinds,
     Examples,
     Example(String),
     /// The arithmetic that a scene asks for.
@@ -89,6 +91,7 @@ impl Library {
     fn obey(&mut self, call: Call) -> Result<Value, Error> {
         Ok(match call {
             Call::Version => env!("CARGO_PKG_VERSION").into(),
+            Call::Kinds => ohajiki::Other::KINDS.into(),
             Call::Examples => EXAMPLES.iter().map(|example| (example.name, example.summary())).collect(),
             Call::Example(name) => Example::named(&name)?.text.into(),
             Call::Arithmetic(scene) => scene.source()?.arithmetic()?.to_string().into(),
@@ -134,7 +137,7 @@ impl Method {
             Self::NextImpact(until) => {
                 give_all(binding::next_impact(run, &until, Driver::new(system_clock), || true)?.into())
             }
-            Self::Apply(order) => order.apply(run)?.into(),
+            Self::Apply(order) => order.apply(run).map(|()| Value::Null)?,
             Self::Compress(to, rate) => {
                 let grown = run.compress(&to, rate.as_deref(), &mut ())?;
                 json!([grown.run.scene_text(), text_of(&grown.report)?])
@@ -158,7 +161,10 @@ impl Method {
             Self::Report { balls: true } => text_of(&with_balls(&run.report(), run))?.into(),
             Self::Report { balls: false } => text_of(&run.report())?.into(),
             Self::SceneText => run.scene_text().into(),
-            Self::Checkpoint => host::give(&run.to_checkpoint()).into(),
+            Self::Checkpoint => {
+                host::give(&run.to_checkpoint());
+                Value::Null
+            }
         })
     }
 }

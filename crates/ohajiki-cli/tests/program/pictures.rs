@@ -41,5 +41,8 @@ fn a_picture_names_a_fixed_step_method_and_no_ball_over_another() {
     folder.output(&format!("render cradle --method stepped --until 0 {names} -o a.svg"));
     let shown = ["(stepped, f64)", ">first-of", ">second-of", ">last"]
         .map(|text| folder.read("a.svg").contains(text));
-    assert_eq!(shown, [true, true, false, true]);
+    assert_eq!(shown, [true; 4]);
+    let picture = folder.read("a.svg");
+    let height = |name| picture.lines().find(|line| line.contains(name)).unwrap().split('"').nth(3);
+    assert_ne!(height(">first-of"), height(">second-of"));
 }

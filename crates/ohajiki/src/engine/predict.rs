@@ -75,7 +75,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     #[inline(always)]
     fn propose<S: Simd>(&mut self, simd: S, ball: usize, except: usize) -> Option<Proposal> {
         // Two lanes do not pay for the transposes, unless the machine has nothing wider to offer.
-        if const { S::f64s::LEN <= 2 && !cfg!(target_arch = "aarch64") } {
+        if const { S::f64s::LEN <= 2 && !cfg!(any(target_arch = "aarch64", target_feature = "simd128")) } {
             return None;
         }
         if !(T::IS_F64 && self.uses_kernel()) {
