@@ -127,3 +127,15 @@ test("the table gives the last collision before the time shown", async ({ viewer
   await viewer.seek(1);
   await expect(page.locator("#impact table")).toBeHidden();
 });
+
+test("a shape that does not fit at the start is refused, and the message says when", async ({
+  viewer,
+  page,
+}) => {
+  await viewer.open(file("pair.toml", PAIR));
+  await viewer.seek(1);
+  await page.getByLabel("Add a peg").check();
+  await viewer.drag([-4, 0], [-4, 0.5]);
+  await expect(page.locator("#message")).toContainText(/a peg.*must fit at time 0/);
+  expect(await viewer.text()).toBe(PAIR);
+});

@@ -127,6 +127,8 @@ impl Edit<'_> {
             change.apply(&mut text, change.ball)?;
             self.keep_colors(&mut text, &change)?;
             self.script.scene = text.to_string();
+        } else if now.has_failed {
+            return Err(Error::input("the run ends here: go back a little, and make the change there"));
         } else {
             renumber(&mut later, verb, if verb == Verb::Add { now.run.ball_count() } else { change.ball });
             self.script.actions.push(Action { time: now.time, change: change.clone() });

@@ -26,6 +26,8 @@ pub struct Moment {
     /// The true run, if it is wanted. It may lag behind.
     pub ghost: Option<Run>,
     pub impact: Option<Impact>,
+    /// Whether the run has failed here, so that nothing can follow.
+    pub has_failed: bool,
     /// How many actions are behind it.
     pub done: usize,
     /// The numbers that balls had when they were removed, in order of time.
@@ -49,6 +51,7 @@ impl Moment {
             counted: 0,
             ghost,
             impact: None,
+            has_failed: false,
             done: 0,
             removed: Vec::new(),
             colors: None,
@@ -184,10 +187,11 @@ impl Moment {
         count: u64,
         goes_on: &mut dyn FnMut() -> bool,
     ) -> Result<Stopped, Error> {
-        let Self { run, origin, counted, impact, .. } = self;
+        let Self { run, origin, counted, impact, has_failed, .. } = self;
         let own_count = if count == u64::MAX { count } else { count.saturating_sub(*counted) };
         let budget = Budget::default().with_collisions(own_count).with_events(SLICE_EVENTS).with_record(true);
-        driver.drive(run, until, budget, &mut Watch { impact, origin: *origin, counted: *counted, goes_on })
+        let mut watch = Watch { impact, origin: *origin, counted: *counted, goes_on };
+        driver.drive(run, until, budget, &mut watch).inspect_err(|_| *has_failed = true)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use ohajiki::Decimal;
 use ohajiki_scene::{AXES, evaluate};
-use toml_edit::{Array, InlineTable, Item, Table, Value};
+use toml_edit::{Array, InlineTable, Table, Value};
 
 use crate::values::{is_number, put, spelled, spelling, to_toml};
 
@@ -65,7 +65,7 @@ impl<'a> Grid<'a> {
         let rows: Array = counts.iter().zip(&self.steps).filter(|row| *row.0 > 1).map(row).collect();
         let mut changes = vec![("repeat", (!rows.is_empty()).then(|| rows.into()))];
         for key in SHIFTED {
-            let Some(first) = table.get(&spelled(&table, key)).map(Item::clone) else { continue };
+            let Some(first) = table.get(&spelled(&table, key)).cloned() else { continue };
             let shifted = components(first.into_value().ok().as_ref(), self.dimensions)
                 .into_iter()
                 .enumerate()

@@ -236,7 +236,10 @@ impl Timeline {
         let order = |moment: &Moment| (moment.time, moment.done);
         let place = self.kept.partition_point(|moment| order(moment) < order(&self.now));
         let is_known = self.kept.get(place).is_some_and(|moment| order(moment) == order(&self.now));
-        if is_known || (self.now.time == self.now.origin && self.now.run.collision_count() > 0) {
+        if is_known
+            || self.now.has_failed
+            || (self.now.time == self.now.origin && self.now.run.collision_count() > 0)
+        {
             return;
         }
         self.kept.insert(place, self.now.clone());

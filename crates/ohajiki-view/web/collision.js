@@ -33,7 +33,7 @@ function drawTable(frame) {
   const { impact } = noteOf(frame);
   element("#impact table").hidden = !impact;
   if (!impact) {
-    element("#impact p").textContent = "Press N to go to the next collision.";
+    element("#impact p").textContent = "Go on to the next collision (N) to see its numbers.";
     return;
   }
   const balls = impact.balls.map(({ ball, before, after }) => {

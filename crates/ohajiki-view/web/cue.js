@@ -181,6 +181,7 @@ export class Cue {
       ? `Potted ${potted.length} of ${others.length}${numbers && `: ${numbers}`}. `
       : "";
     let advice = input("#arrange").checked ? "Drag any ball." : "Drag on the table to aim.";
+    if (!noteOf(frame).rest) advice = "The next shot waits until the balls have stopped.";
     if (cueBall?.pocketed) advice = "Drag the cue ball out of the pocket.";
     if (potted.length && potted.length === others.length) advice = "The table is clear!";
     if (element("#score").textContent !== score + advice) element("#score").textContent = score + advice;

@@ -32,6 +32,6 @@ export class Slider {
   show(value, range) {
     Object.assign(this.#range, range);
     if (Number.isFinite(value)) this.#range.valueAsNumber = value;
-    fill(this.#field, Number.isFinite(value) ? rounded(value, 6) : "inf");
+    fill(this.#field, Number.isFinite(value) ? rounded(value, 5) : "inf");
   }
 }

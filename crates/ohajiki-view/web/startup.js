@@ -68,7 +68,7 @@ export class Startup {
     const isReload = this.#offered !== undefined;
     this.#started = true;
     this.#offered = document ?? this.#offered ?? examples[0].document;
-    this.#gallery.offer(own);
+    if (isFirst || !error) this.#gallery.offer(own);
     if (isFirst && isReload && !isChanged) {
       workspace.resume(this.#playback.destination, ({ frame }) => {
         if (frame) this.#playback.player.playing = false;
@@ -114,7 +114,8 @@ export class Startup {
   }
 
   #keep() {
-    const { list, at } = this.#workspace.revisions;
-    if (list.length) this.#storage.keep({ list, at, offered: this.#offered });
+    const { list, at, hasWork } = this.#workspace.revisions;
+    if (list.length)
+      this.#storage.keep({ list, at, offered: this.#offered, worked: hasWork ? Date.now() : 0 });
   }
 }

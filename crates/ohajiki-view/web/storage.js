@@ -7,11 +7,12 @@
  * @typedef {object} Kept
  * @property {Revision[]} list
  * @property {number} at
+ * @property {number} worked When it was last changed, or 0 if it holds nothing of the user's own.
  * @property {SceneDocument} [offered] The host's scene as it was last seen.
  */
 
 const STORE = "tabs";
-/** The histories of so many tabs are kept, the newest first. */
+/** The histories of so many tabs are kept, those that were worked in last. */
 const MOST_TABS = 20;
 
 /** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
@@ -50,11 +51,10 @@ export class Storage {
       this.#tab = sessionStorage.ohajikiTab ??= `${Date.now()} ${Math.random()}`;
       addEventListener("pagehide", () => (sessionStorage.ohajikiTime = now()));
       const opening = indexedDB.open("ohajiki", 1);
-      opening.onupgradeneeded = () =>
-        opening.result.createObjectStore(STORE).createIndex("written", "written");
+      opening.onupgradeneeded = () => opening.result.createObjectStore(STORE).createIndex("worked", "worked");
       this.#database = await result(opening);
       const tabs = this.#database.transaction(STORE, "readwrite").objectStore(STORE);
-      const names = await result(tabs.index("written").getAllKeys());
+      const names = await result(tabs.index("worked").getAllKeys());
       for (const name of names.slice(0, -MOST_TABS)) if (name !== this.#tab) tabs.delete(name);
       if (names.includes(this.#tab))
         return { own: await result(tabs.get(this.#tab)), time: Number(sessionStorage.ohajikiTime) || 0 };
@@ -71,7 +71,7 @@ export class Storage {
     if (this.#writing || !this.#database) return;
     try {
       const transaction = this.#database.transaction(STORE, "readwrite");
-      transaction.objectStore(STORE).put({ ...kept, written: Date.now() }, this.#tab);
+      transaction.objectStore(STORE).put(kept, this.#tab);
       transaction.commit();
       [this.#waiting, this.#writing] = [undefined, true];
       transaction.oncomplete = transaction.onabort = ({ type }) => {

@@ -26,8 +26,8 @@ import { gapTo, handlesOf, inSpace, valuesOf } from "ohajiki/shapes.js";
  */
 
 const TOOLS = ["move", "ball", "segment", "peg", "container", "arc"];
-/** How near a press must be to a handle, and to a shape, in pixels. */
-const [REACH, EDGE] = [10, 6];
+/** How near a press must be to a handle, and to a shape, in pixels. A finger is given more. */
+const [REACH, EDGE] = matchMedia("(pointer: coarse)").matches ? [16, 14] : [10, 6];
 /** More balls than this fill the picture, so that only what is chosen can be dragged. */
 const CROWD = 50;
 /** @type {Ink} */

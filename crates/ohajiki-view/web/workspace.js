@@ -10,6 +10,7 @@ import { Revisions } from "ohajiki/revisions.js";
  * @import { Revision } from "ohajiki/revisions.js"
  */
 
+const FROM_THE_START = "A shape is there for the whole run, so it must fit at time 0.";
 const DRAFT_KEPT = "The text that you had typed was not run. Undo brings it back.";
 
 /** @type {(a: SceneDocument | undefined, b: SceneDocument | undefined) => boolean} */
@@ -61,7 +62,8 @@ export class Workspace {
       },
       done: ({ frame, cause }) => {
         const [present, text] = [this.revisions.present, frame && noteOf(frame).scene?.text];
-        if (cause) player.say(`That cannot be done. ${sentence(cause)}`, true);
+        const reminder = left > 0 && change.do.endsWith("shape") ? ` ${FROM_THE_START}` : "";
+        if (cause) player.say(`That cannot be done. ${sentence(cause)}${reminder}`, true);
         if (present && text && text !== present.document.text) {
           const document = { ...present.document, text };
           /** @type {Revision} */

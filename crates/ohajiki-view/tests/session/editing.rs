@@ -208,3 +208,14 @@ fn shots_stay_with_their_balls_when_one_goes() {
         assert!(is_near(&json!(page.seek(99.0).vectors("position")), &json!(expected)), "{}", page.moment());
     }
 }
+
+#[test]
+fn where_a_run_has_failed_no_action_can_follow_but_the_scene_can_be_mended() {
+    let mut page =
+        Page::open(&PAIR.replace("velocity", "mass = inf\nvelocity").replace("[0, 0]", "[4.5, 0]"));
+    assert!(page.seek(10.0).header["note"]["fault"].is_string());
+    let refusal = page.ask(json!({ "do": "edit", "change": { "do": "ball", "verb": "remove", "ball": 1 } }));
+    assert!(refusal["cause"].as_str().unwrap().contains("go back a little"));
+    page.change_ball("set", 0, json!({ "mass": 1 }));
+    assert_eq!(page.seek(10.0).header["time"], 10.0);
+}
