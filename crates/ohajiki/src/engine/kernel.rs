@@ -96,6 +96,11 @@ pub(crate) fn propose<S: Simd, T: Real, const D: usize>(
         let numbers = u32x8::load_array_ref(simd, group);
         let skipped = (numbers.simd_eq(ball) | numbers.simd_eq(except)).to_bitmask();
         for part in 0..GROUP / lanes {
+            // With two lanes, the padding often fills whole vectors.
+            if lanes == 2 && (skipped >> (2 * part)) & 0b11 == 0b11 {
+                places += 2;
+                continue;
+            }
             let columns = columns(simd, flights, &group[part * lanes..][..lanes]);
             let (reach, lag) = (columns[D] + radius, all(now) - columns[2 * D + 1]);
             let (mut a, mut b, mut squared) = (all(0.0), all(0.0), all(0.0));
@@ -110,11 +115,12 @@ pub(crate) fn propose<S: Simd, T: Real, const D: usize>(
                 .mul_sub(1.0 - 2.0 * INFLATION, reach.mul_add(reach, a.mul_add(moving_slack, fixed_slack)));
             // A miss gives NaN and a parting pair a negative wait, and both fail the test.
             let wait = c / (b.mul_sub(b, a * c).sqrt() - b);
-            let wait =
-                c.simd_le(0.0).select(all(0.0), wait.simd_gt(0.0).select(wait.min(f64::MAX), all(f64::MAX)));
+            let [finite, _] = sorted::<S>(wait, all(f64::MAX));
+            let wait = c.simd_le(0.0).select(all(0.0), wait.simd_gt(0.0).select(finite, all(f64::MAX)));
             let wait = S::mask64s::from_bitmask(simd, skipped >> (part * lanes)).select(all(f64::MAX), wait);
             let wait: S::f64s = ((wait.bitcast::<S::u64s>() & !(PLACES - 1)) | places).bitcast();
-            (least, second) = (least.min(wait), second.min(least.max(wait)));
+            let [sooner, later] = sorted::<S>(least, wait);
+            (least, second) = (sooner, sorted::<S>(second, later)[0]);
             places += lanes as u64;
         }
     }
@@ -126,6 +132,16 @@ pub(crate) fn propose<S: Simd, T: Real, const D: usize>(
         other,
         wait: bare(wait),
         runner_up: if candidates.len() > PLACES as usize { 0.0 } else { bare(runner_up) },
+    }
+}
+
+/// The lesser and the greater in each lane. WebAssembly's own minimum is slow, for its care of NaN.
+#[inline(always)]
+fn sorted<S: Simd>(a: S::f64s, b: S::f64s) -> [S::f64s; 2] {
+    if cfg!(target_family = "wasm") {
+        [a.simd_lt(b).select(a, b), a.simd_lt(b).select(b, a)]
+    } else {
+        [a.min(b), a.max(b)]
     }
 }
 
