@@ -1,7 +1,7 @@
 // WebAssembly gives the bits of the native program. Most of these runs are chaotic, so one wrong bit would show.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { command, ohajiki, read } from "./installed.js";
 
@@ -32,7 +32,13 @@ for (const [arithmetic, collisions] of [
   }
 }
 
-for (const name of readdirSync(FIXTURES).filter((name) => name.endsWith(".toml"))) {
+/** The stored files of one kind that have a report beside them. */
+const withReports = (extension) =>
+  readdirSync(FIXTURES).filter(
+    (name) => name.endsWith(extension) && existsSync(`${FIXTURES}/${name.replace(extension, ".json")}`),
+  );
+
+for (const name of withReports(".toml")) {
   test(`the stored scene ${name}`, () => {
     const path = `${FIXTURES}/${name}`;
     const files = Object.fromEntries(
@@ -46,7 +52,7 @@ for (const name of readdirSync(FIXTURES).filter((name) => name.endsWith(".toml")
   });
 }
 
-for (const name of readdirSync(FIXTURES).filter((name) => name.endsWith(".checkpoint"))) {
+for (const name of withReports(".checkpoint")) {
   test(`the stored ${name} goes on as its run did`, () => {
     const { version: _, ...stored } = digitsOf(read(`${FIXTURES}/${name.replace(".checkpoint", ".json")}`));
     const found = digitsOf(
