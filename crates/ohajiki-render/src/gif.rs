@@ -1,9 +1,9 @@
 //! GIF, in which each picture holds only what has changed.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::io::{self, Write};
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 use resvg::tiny_skia::Pixmap;
 
@@ -49,11 +49,17 @@ impl Gif {
 
 /// The rectangle in which `picture` differs from the one before, transparent where it does not.
 fn change(before: Option<&Pixmap>, picture: &Pixmap) -> gif::Frame<'static> {
-    let (pixels, stride) = (picture.pixels(), picture.width() as usize);
-    let changed = (0..pixels.len()).filter(|&k| before.is_none_or(|before| before.pixels()[k] != pixels[k]));
-    let changed: Vec<_> = changed
-        .map(|k| (k % stride, k / stride, [pixels[k].red(), pixels[k].green(), pixels[k].blue()]))
-        .collect();
+    let (pixels, stride) = (picture.data().as_chunks::<4>().0, picture.width() as usize);
+    let old = before.map(|before| before.data().as_chunks::<4>().0);
+    let mut changed = Vec::new();
+    for (y, row) in pixels.chunks(stride).enumerate() {
+        let old_row = old.map(|old| &old[y * stride..][..stride]);
+        if old_row != Some(row) {
+            let differing =
+                row.iter().enumerate().filter(|&(x, pixel)| old_row.is_none_or(|old| old[x] != *pixel));
+            changed.extend(differing.map(|(x, &[red, green, blue, _])| (x, y, [red, green, blue])));
+        }
+    }
     let range = |values: &mut dyn Iterator<Item = usize>| {
         let (low, high) = values
             .map(|value| (value, value))
@@ -64,10 +70,12 @@ fn change(before: Option<&Pixmap>, picture: &Pixmap) -> gif::Frame<'static> {
     let (left, width) = range(&mut changed.iter().map(|pixel| pixel.0));
     let (top, height) = range(&mut changed.iter().map(|pixel| pixel.1));
 
-    let (palette, entries) = palette(changed.iter().map(|pixel| pixel.2));
+    let (palette, entries) = palette(changed.chunk_by(|a, b| a.2 == b.2).map(|run| (run[0].2, run.len())));
     let mut indices = vec![0; width * height];
-    for (x, y, color) in changed {
-        indices[(y - top) * width + x - left] = entries[&color];
+    // Neighbours are mostly of one colour, so each run of them is looked up once.
+    for run in changed.chunk_by(|a, b| a.2 == b.2) {
+        let entry = entries[&run[0].2];
+        run.iter().for_each(|(x, y, _)| indices[(y - top) * width + x - left] = entry);
     }
     let mut frame =
         gif::Frame::from_palette_pixels(width as u16, height as u16, indices, palette.concat(), Some(0));
@@ -76,14 +84,14 @@ fn change(before: Option<&Pixmap>, picture: &Pixmap) -> gif::Frame<'static> {
     frame
 }
 
-/// At most 256 colours, of which the first stands for transparent, and the entry for each colour of `pixels`.
+/// At most 256 colours, of which the first stands for transparent, and the entry for each colour of `runs`.
 ///
 /// The commonest colours are kept as they are, or a ball would leave a stain on the background.
 /// The others are taken in order of use, each if it is far enough from all that were taken before.
-fn palette(pixels: impl Iterator<Item = Rgb>) -> (Vec<Rgb>, HashMap<Rgb, u8>) {
+fn palette(runs: impl Iterator<Item = (Rgb, usize)>) -> (Vec<Rgb>, HashMap<Rgb, u8>) {
     const EXACT: usize = 12;
-    let mut counts = HashMap::new();
-    pixels.for_each(|color| *counts.entry(color).or_insert(0u32) += 1);
+    let mut counts = HashMap::default();
+    runs.for_each(|(color, length)| *counts.entry(color).or_insert(0) += length);
     let mut colors: Vec<Rgb> = counts.keys().copied().collect();
     colors.sort_by_cached_key(|color| (Reverse(counts[color]), *color));
 

@@ -3,7 +3,7 @@
 use std::fmt::{Arguments, Write};
 
 /// Fonts that the common systems have, the last of them for Japanese.
-const FONTS: &str =
+pub(crate) const FONTS: &str =
     "Helvetica, Arial, 'DejaVu Sans', 'Noto Sans', 'Liberation Sans', IPAexGothic, sans-serif";
 
 /// A document that grows by one element at a time.

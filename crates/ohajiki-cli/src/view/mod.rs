@@ -1,5 +1,6 @@
 //! `ohajiki view`: the engine runs here, and a page in the browser draws.
 
+mod http;
 mod server;
 mod watch;
 
@@ -47,5 +48,5 @@ pub fn main(Args { scene, port, no_open, options }: Args) -> Result<(), Error> {
         terminal::note("No browser could be started: open that address in one.");
     }
     terminal::note("Ctrl-C stops the viewer.");
-    server::serve(listener, offers).map_err(failed)
+    server::serve(&listener, &offers)
 }

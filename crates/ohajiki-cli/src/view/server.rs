@@ -1,62 +1,77 @@
 //! The page, and a socket for each tab that shows it.
 
-use std::io;
-use std::net::TcpListener;
+use std::convert::Infallible;
+use std::io::{self, ErrorKind};
+use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
 
-use axum::Router;
-use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade, close_code};
-use axum::extract::{Request, State};
-use axum::http::uri::Authority;
-use axum::http::{HeaderMap, StatusCode, header};
-use axum::middleware::{self, Next};
-use axum::response::{Html, IntoResponse, Response};
-use axum::routing::get;
 use ohajiki_formats::system_clock;
 use ohajiki_view::{Reply, Session};
-use tokio::sync::Semaphore;
+use tungstenite::handshake::server::create_response;
+use tungstenite::http::uri::Authority;
+use tungstenite::http::{HeaderMap, Method, StatusCode, header};
+use tungstenite::protocol::frame::coding::CloseCode;
+use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use tungstenite::{Message, WebSocket};
 
+use super::http;
 use super::watch::Offers;
 
 const MAX_TABS: usize = 16;
 const MAX_MESSAGE_BYTES: usize = 128 << 20;
+/// How often an idle socket looks for a new offer.
+const POLL: Duration = Duration::from_millis(100);
 
 /// The page runs only its own scripts, reaches only this server, and cannot be framed by another site.
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; \
                       img-src data:; connect-src 'self'; frame-ancestors 'none'";
 
-struct Shared {
-    offers: Offers,
-    tabs: Semaphore,
-}
-
-/// Serves the viewer until the program is ended.
-pub fn serve(listener: TcpListener, offers: Offers) -> io::Result<()> {
-    let shared = Shared { offers, tabs: Semaphore::new(MAX_TABS) };
-    let router = Router::new()
-        .route("/", get(page))
-        .route("/socket", get(upgrade))
-        .layer(middleware::from_fn(guard))
-        .with_state(Arc::new(shared));
-    listener.set_nonblocking(true)?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    // Each reply is awaited before the next request, so waiting to fill a packet would only add delay.
-    let at_once = |stream: &mut tokio::net::TcpStream| drop(stream.set_nodelay(true));
-    runtime.block_on(async {
-        axum::serve(
-            axum::serve::ListenerExt::tap_io(tokio::net::TcpListener::from_std(listener)?, at_once),
-            router,
-        )
-        .await
+/// Serves the viewer, with a thread for each connection, until the program is ended.
+pub fn serve(listener: &TcpListener, offers: &Offers) -> ! {
+    // Each tab holds a clone, so that they can be counted.
+    let seats = Arc::new(());
+    thread::scope(|scope| {
+        loop {
+            // If the system is out of files or threads, this connection is lost and later ones may not be.
+            let started = listener.accept().and_then(|(stream, _)| {
+                thread::Builder::new().spawn_scoped(scope, || drop(answer(stream, offers, &seats)))
+            });
+            if started.is_err() {
+                thread::sleep(POLL);
+            }
+        }
     })
 }
 
-async fn guard(request: Request, next: Next) -> Response {
-    if is_own(request.headers()) {
-        return next.run(request).await;
+/// An error means that the other end has gone, or speaks no HTTP, so there is nobody to tell.
+fn answer(stream: TcpStream, offers: &Offers, seats: &Arc<()>) -> io::Result<()> {
+    // Each reply is awaited before the next request, so waiting to fill a packet would only add delay.
+    stream.set_nodelay(true)?;
+    let request = http::read_request(&stream)?;
+    let refuse = |status, message| http::respond(&stream, &request, status, ("text/plain", message), &[]);
+    match request.uri().path() {
+        _ if !is_own(request.headers()) => refuse(
+            StatusCode::FORBIDDEN,
+            "The viewer answers only its own page: open the address that it printed.\n",
+        ),
+        _ if ![Method::GET, Method::HEAD].contains(request.method()) => {
+            refuse(StatusCode::METHOD_NOT_ALLOWED, "")
+        }
+        "/" => {
+            let page = ohajiki_view::page(&[("transport", include_str!("../../web/transport.js"))], "");
+            let headers = [(header::CONTENT_SECURITY_POLICY, POLICY), (header::CACHE_CONTROL, "no-store")];
+            http::respond(&stream, &request, StatusCode::OK, ("text/html", &page), &headers)
+        }
+        "/socket" => match create_response(&request) {
+            Ok(response) => {
+                http::write_head(&stream, &response).and_then(|()| attend(stream, offers, seats.clone()))
+            }
+            Err(error) => refuse(StatusCode::BAD_REQUEST, &error.to_string()),
+        },
+        _ => refuse(StatusCode::NOT_FOUND, ""),
     }
-    (StatusCode::FORBIDDEN, "The viewer answers only its own page: open the address that it printed.\n")
-        .into_response()
 }
 
 /// A foreign Host is a site that has pointed its name at this machine, and a foreign Origin is another site's script.
@@ -72,52 +87,43 @@ fn is_own(headers: &HeaderMap) -> bool {
     is_local && headers.get_all(header::ORIGIN).iter().all(|origin| *origin == format!("http://{host}"))
 }
 
-async fn page() -> impl IntoResponse {
-    (
-        [(header::CONTENT_SECURITY_POLICY, POLICY), (header::CACHE_CONTROL, "no-store")],
-        Html(ohajiki_view::page(&[("transport", include_str!("../../web/transport.js"))], "")),
-    )
+/// Serves one tab's socket, and tells it why that ends.
+fn attend(stream: TcpStream, offers: &Offers, seat: Arc<()>) -> io::Result<()> {
+    stream.set_read_timeout(Some(POLL))?;
+    let limit = Some(MAX_MESSAGE_BYTES);
+    let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
+    let mut socket = WebSocket::from_raw_socket(stream, Role::Server, Some(config));
+    let reason = if Arc::strong_count(&seat) > 1 + MAX_TABS {
+        format!("The viewer serves {MAX_TABS} tabs at most: close one.")
+    } else {
+        let Err(error) = converse(&mut socket, offers);
+        format!("The line to the program broke ({error}).")
+    };
+    // A close frame holds 123 bytes of text.
+    let reason = reason[..reason.floor_char_boundary(123)].into();
+    socket.close(Some(CloseFrame { code: CloseCode::Error, reason })).map_err(io::Error::other)
 }
 
-async fn upgrade(State(shared): State<Arc<Shared>>, upgrade: WebSocketUpgrade) -> Response {
-    upgrade.max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES).on_upgrade(
-        async move |mut socket| {
-            let reason = match shared.tabs.try_acquire() {
-                Ok(_seat) => converse(&mut socket, shared.offers.clone())
-                    .await
-                    .unwrap_or_else(|error| format!("The line to the program broke ({error}).")),
-                Err(_) => {
-                    format!("The viewer serves {MAX_TABS} tabs at most: close one.")
-                }
-            };
-            // A close frame holds 123 bytes of text. If it cannot be sent, nobody is there to read it.
-            let reason = reason[..reason.floor_char_boundary(123)].into();
-            let _ = socket.send(Message::Close(Some(CloseFrame { code: close_code::ERROR, reason }))).await;
-        },
-    )
-}
-
-/// Answers one tab until it closes, and gives the last words. No work is done that it has not asked for.
-async fn converse(socket: &mut WebSocket, mut offers: Offers) -> Result<String, axum::Error> {
-    let mut session = Session::new(system_clock);
-    offers.mark_changed();
+/// Answers one tab until its socket closes. No work is done that it has not asked for.
+fn converse(socket: &mut WebSocket<TcpStream>, offers: &Offers) -> tungstenite::Result<Infallible> {
+    let (mut session, mut offered) = (Session::new(system_clock), None);
     loop {
-        let message = tokio::select! {
-            message = socket.recv() => match message.transpose()? {
-                Some(Message::Text(request)) => {
-                    let work = tokio::task::spawn_blocking(move || (session.answer(&request), session));
-                    let reply;
-                    (reply, session) = work.await.map_err(axum::Error::new)?;
-                    match reply {
-                        Reply::Frame(packet) => Message::binary(packet),
-                        Reply::Json(text) => Message::text(text),
-                    }
-                }
-                Some(_) => continue,
-                None => return Ok(String::new()),
-            },
-            Ok(()) = offers.changed() => Message::text(&*offers.borrow_and_update()),
-        };
-        socket.send(message).await?;
+        let offer = offers.latest();
+        if !offered.replace(offer.clone()).is_some_and(|last| Arc::ptr_eq(&last, &offer)) {
+            socket.send(Message::text(&*offer))?;
+        }
+        match socket.read() {
+            Ok(Message::Text(request)) => socket.send(match session.answer(&request) {
+                Reply::Frame(packet) => Message::binary(packet),
+                Reply::Json(text) => Message::text(text),
+            })?,
+            Ok(_) => {}
+            Err(tungstenite::Error::Io(error))
+                if matches!(
+                    error.kind(),
+                    ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted
+                ) => {}
+            Err(error) => return Err(error),
+        }
     }
 }

@@ -1,29 +1,42 @@
 //! The scene that the command line names, as a document that follows its files.
 
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 use std::{fs, thread};
 
 use ohajiki_formats::{Error, Source};
 use ohajiki_view::Document;
 use serde_json::json;
-use tokio::sync::watch;
 
 const INTERVAL: Duration = Duration::from_millis(250);
 /// A larger particle file is not handed to the page: only the balls that were read from it are.
 const MAX_IMPORT_BYTES: u64 = 8 << 20;
 
 /// The message that offers the scene to a page (web/transport.js).
-pub type Offers = watch::Receiver<String>;
+#[derive(Clone)]
+pub struct Offers(Arc<Mutex<Arc<str>>>);
+
+impl Offers {
+    /// Each save makes a new one, even with the same text.
+    pub fn latest(&self) -> Arc<str> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn replace(&self, message: Arc<str>) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = message;
+    }
+}
 
 /// Reads the scene, which must be sound, and reads it again whenever its file or its import is saved.
 pub fn watch(read: impl Fn() -> Result<Source, Error> + Send + 'static) -> Result<Offers, Error> {
     let source = read()?;
     let mut files = source.files()?;
     let mut seen = stamps(&files);
-    let (sender, offers) = watch::channel(offer(Ok(document(&source, ohajiki_view::check)?)));
+    let offers = Offers(Mutex::new(offer(Ok(document(&source, ohajiki_view::check)?))).into());
+    let sender = offers.clone();
     thread::spawn(move || {
-        while !sender.is_closed() {
+        loop {
             thread::sleep(INTERVAL);
             let now = stamps(&files);
             // Some editors remove a file for a moment as they save it.
@@ -34,18 +47,18 @@ pub fn watch(read: impl Fn() -> Result<Source, Error> + Send + 'static) -> Resul
             let source = read();
             files = source.as_ref().ok().and_then(|source| source.files().ok()).unwrap_or(files);
             // The page shows a fault at its line, so it is given the text all the same.
-            sender.send_replace(offer(source.and_then(|source| document(&source, |_| Ok(())))));
+            sender.replace(offer(source.and_then(|source| document(&source, |_| Ok(())))));
         }
     });
     Ok(offers)
 }
 
-fn offer(document: Result<Document, Error>) -> String {
+fn offer(document: Result<Document, Error>) -> Arc<str> {
     let offer = match document {
         Ok(document) => json!({ "document": document }),
         Err(error) => json!({ "error": error.to_string() }),
     };
-    json!({ "offer": offer }).to_string()
+    json!({ "offer": offer }).to_string().into()
 }
 
 /// `check` is for a scene that need not be started to make its document.

@@ -55,6 +55,11 @@ impl<T: Real, const D: usize> Engine<T, D> {
 
     /// Calls `each` for every wall that `ball` reaches into, and for every such ball from number `first` on.
     pub fn find_penetrations(&mut self, ball: usize, first: usize, mut each: impl FnMut(Penetration)) {
+        // The work is compiled once, and not for each caller.
+        self.each_penetration(ball, first, &mut each);
+    }
+
+    fn each_penetration(&mut self, ball: usize, first: usize, each: &mut dyn FnMut(Penetration)) {
         if self.world.is_pocketed(ball) {
             return;
         }

@@ -87,7 +87,8 @@ fn with_remainder(sign: Sign, (whole, remainder): (UBig, UBig), exponent: i64, d
     }
 }
 
-/// Implements an operator for owned and borrowed operands alike.
+/// Implements an operator for owned and borrowed operands alike. Inlined, with the dropping of its operands, it
+/// would swell the engine's thousands of sums and slow the build.
 macro_rules! operator {
     ($name:ident, $method:ident, $function:expr) => {
         operator!($name, $method, $function, Decimal, Decimal);
@@ -99,7 +100,7 @@ macro_rules! operator {
         impl $name<$right> for $left {
             type Output = Decimal;
 
-            #[inline]
+            #[inline(never)]
             fn $method(self, other: $right) -> Decimal {
                 $function(&self, &other)
             }
@@ -122,14 +123,14 @@ impl Neg for Decimal {
 }
 
 impl AddAssign for Decimal {
-    #[inline]
+    #[inline(never)]
     fn add_assign(&mut self, other: Self) {
         *self = &*self + other;
     }
 }
 
 impl SubAssign for Decimal {
-    #[inline]
+    #[inline(never)]
     fn sub_assign(&mut self, other: Self) {
         *self = &*self - other;
     }

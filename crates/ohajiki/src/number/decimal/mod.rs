@@ -32,7 +32,6 @@ use whole::{length, power_of_ten, shifted};
 /// assert_eq!((&tenth + &tenth + &tenth).to_string(), "0.3");
 /// assert_eq!((tenth / Decimal::int(3)).to_string(), "0.0333333333333333333333333333333");
 /// ```
-#[derive(Clone)]
 pub struct Decimal {
     /// The magnitude is `coefficient` × 10^`exponent`. Up to 38 digits it needs no allocation.
     coefficient: UBig,
@@ -42,6 +41,14 @@ pub struct Decimal {
     digits: u32,
     sign: Sign,
     class: Class,
+}
+
+impl Clone for Decimal {
+    /// A derived one would be inlined into each of the engine's many uses, which slows the build.
+    #[inline(never)]
+    fn clone(&self) -> Self {
+        Self { coefficient: self.coefficient.clone(), ..*self }
+    }
 }
 
 /// In order of magnitude.
