@@ -13,7 +13,7 @@ use crate::measured;
 const MAX_TOTAL: f64 = 1e250;
 
 /// Numbers with all of their digits, parted by spaces. One whose precision is not the run's ends in `@DIGITS`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Exact(String);
 
@@ -32,19 +32,18 @@ impl Exact {
         Self(text)
     }
 
+    pub fn numbers<T: Scalar>(&self, digits: u32) -> Option<Vec<T>> {
+        let number = |word: &str| match word.split_once('@') {
+            Some((value, own)) => {
+                T::parse(value, own.parse().ok().filter(|own| *own <= Decimal::MAX_DIGITS)?)
+            }
+            None => T::parse(word, digits),
+        };
+        self.0.split_terminator(' ').map(number).collect()
+    }
+
     pub fn vector<T: Scalar, const N: usize>(&self, digits: u32) -> Option<Vector<T, N>> {
-        let mut words = self.0.split(' ');
-        let mut vector = Vector::zero();
-        for component in &mut vector.0 {
-            let word = words.next()?;
-            *component = match word.split_once('@') {
-                Some((value, own)) => {
-                    T::parse(value, own.parse().ok().filter(|own| *own <= Decimal::MAX_DIGITS)?)?
-                }
-                None => T::parse(word, digits)?,
-            };
-        }
-        words.next().is_none().then_some(vector)
+        self.numbers(digits)?.try_into().ok().map(Vector)
     }
 
     pub fn number<T: Scalar>(&self, digits: u32) -> Option<T> {
@@ -105,6 +104,10 @@ pub(crate) struct StoredBall {
     acceleration: Exact,
     duration: Exact,
     load: Exact,
+    #[serde(default)]
+    held: bool,
+    #[serde(default)]
+    settling: Exact,
 }
 
 impl StoredBall {
@@ -124,6 +127,8 @@ impl StoredBall {
             acceleration: Exact::of(&anchor.acceleration.0, digits),
             duration: exact(&anchor.duration),
             load: exact(&anchor.load),
+            held: anchor.held,
+            settling: Exact::of(&anchor.settling, digits),
         }
     }
 
@@ -136,6 +141,7 @@ impl StoredBall {
         let mut anchor = Anchor::default();
         (anchor.time, anchor.acceleration) = (self.time.number(digits)?, self.acceleration.vector(digits)?);
         (anchor.duration, anchor.load) = (self.duration.number(digits)?, self.load.number(digits)?);
+        (anchor.held, anchor.settling) = (self.held, self.settling.numbers(digits)?);
         anchor.image = self.image.vector::<f64, D>(digits)?.0.map(|turns| turns as i32);
         Some((ball, anchor))
     }

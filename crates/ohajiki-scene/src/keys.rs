@@ -13,6 +13,7 @@ pub(crate) const TOP_KEYS: &[&str] = &[
     "impact",
     "gravity",
     "least_rebound",
+    "sleep",
     "allowed_overlap",
     "method",
     "arithmetic",

@@ -51,6 +51,7 @@ impl<'a> Document<'a> {
         top.update(&mut scene.friction, "friction", Table::number)?;
         top.update(&mut scene.gravity, "gravity", Table::vector)?;
         top.update(&mut scene.least_rebound, "least_rebound", Table::number)?;
+        top.update(&mut scene.sleep, "sleep", Table::flag)?;
         top.update(&mut scene.allowed_overlap, "allowed_overlap", Table::number)?;
         let rules = [("simultaneous", ImpactRule::Simultaneous), ("sequential", ImpactRule::Sequential)];
         scene.impact = top.word("impact", &rules)?.unwrap_or_default();

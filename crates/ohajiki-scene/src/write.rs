@@ -85,6 +85,7 @@ impl<T: Scalar, const D: usize> Display for Setting<'_, T, D> {
             "least_rebound",
             scene.least_rebound.erased(),
         )?;
+        keys.unless(scene.sleep, "sleep", false)?;
         keys.unless(scene.allowed_overlap.is_zero(), "allowed_overlap", scene.allowed_overlap.erased())?;
         if let Some(bounds) = &scene.bounds {
             keys.table("[box]")?.vector("min", &bounds.min)?;

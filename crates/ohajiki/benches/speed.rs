@@ -13,7 +13,8 @@ use std::time::Instant;
 
 use ohajiki::signal::{Driver, scan, simulate};
 use ohajiki::{
-    Ball, Bounds, Budget, Decimal, Gas, Rack, Real, Scene, Shot, Simulation, Species, Table, Wall,
+    Ball, Bounds, Budget, Compression, CompressionTarget, Decimal, Gas, Rack, Real, Scene, Shot, Simulation,
+    Species, Table, Wall,
 };
 
 type Outcome<T = Figures> = Result<T, Box<dyn Error>>;
@@ -48,6 +49,9 @@ const WORKLOADS: &[Workload] = &[
     ("pegs-9", || pegs(3)),
     ("pegs-10000", || pegs(100)),
     ("pile", pile),
+    ("spheres-4k-gravity", slight_gravity),
+    ("compress-4k-0.30", compress),
+    ("galton", galton),
     ("breaks", breaks),
     ("counting-wire", counting_wire),
     ("table-15-digits", || timed(table::<Decimal>(15), 20_000)),
@@ -57,7 +61,7 @@ const WORKLOADS: &[Workload] = &[
     ("one-big-ball", one_big_ball),
     ("spheres-10m-0.49", || gas::<3>(10_061_824, 0.49, 0.12)),
 ];
-const USUAL: usize = 21;
+const USUAL: usize = 24;
 
 fn run<T: Real, const D: usize>(start: Instant, scene: Scene<T, D>, until: T, collisions: u64) -> Outcome {
     let mut simulation = Simulation::new(scene)?;
@@ -161,6 +165,43 @@ fn pegs(across: u32) -> Outcome {
 fn pile() -> Outcome {
     let scene = Scene::new().with_bounds(Bounds::solid([0.0; 2], [15.3, 40.0]));
     filled(scene.with_gravity([0.0, -9.81]).with_restitution(0.5), Gas::new([Species::new(200)]), 6.0)
+}
+
+/// The gas of `spheres-4k-0.30` between a floor and a ceiling, where a fall from top to bottom gains about a fifth of kT.
+fn slight_gravity() -> Outcome {
+    let mut bounds = Bounds::periodic([0.0; 3], [19.11; 3]);
+    bounds.periodic[2] = false;
+    filled(
+        Scene::new().with_bounds(bounds).with_gravity([0.0, 0.0, -0.01]),
+        Gas::new([Species::new(4000)]),
+        30.0,
+    )
+}
+
+/// The gas of `spheres-4k-0.30`, as it grows from a packing of 0.29 to 0.31.
+fn compress() -> Outcome {
+    let mut scene = Scene::<f64, 3>::new();
+    Gas::new([Species::new(4000)]).with_packing(0.29).fill(&mut scene)?;
+    let (mut compression, start) =
+        (Compression::new(scene, CompressionTarget::Packing(0.31), 0.001)?, Instant::now());
+    while !compression.step()? {}
+    Ok([compression.totals().ball_collisions as f64 / start.elapsed().as_secs_f64(), 0.0, 4000.0])
+}
+
+/// The example of that name. It counts the scene's seconds, since the collisions that they take are part of the result.
+fn galton() -> Outcome {
+    let mut scene = Scene::new().with_bounds(Bounds::solid([-5.7, 0.0], [5.7, 16.0])).with_restitution(0.6);
+    (scene.gravity[1], scene.least_rebound) = (-4.0, 0.35);
+    scene.walls.extend([-1.0, 1.0].map(|side| Wall::segment([5.7 * side, 12.5], [0.24 * side, 10.0])));
+    for row in 0..12 {
+        let spots = (row % 2..37).step_by(2).map(|k| [0.3 * f64::from(k) - 5.4, 9.5 - 0.5 * f64::from(row)]);
+        scene.walls.extend(spots.map(|spot| Wall::peg(spot, 0.12).with_restitution(0.25)));
+    }
+    scene.walls.extend((0..18).map(|k| 0.6 * f64::from(k) - 5.1).map(|x| Wall::segment([x, 0.0], [x, 3.5])));
+    let grains = Species::new(500).with_radius(0.08).with_temperature(0.01).within([-4.0, 12.6], [4.0, 15.5]);
+    Gas::new([grains]).with_seed(1).fill(&mut scene)?;
+    let [runs, set_up, balls] = repeated(1, 55.0, |_| scene.clone())?;
+    Ok([55.0 * runs, set_up, balls])
 }
 
 /// The process's peak memory in bytes, where the system tells.

@@ -39,6 +39,7 @@ impl<T, const D: usize> Scene<T, D> {
             impact: self.impact,
             gravity: vector(&self.gravity, number),
             least_rebound: number(&self.least_rebound),
+            sleep: self.sleep,
             allowed_overlap: number(&self.allowed_overlap),
             thermostat: self.thermostat.as_ref().map(|bath| Thermostat {
                 temperature: number(&bath.temperature),

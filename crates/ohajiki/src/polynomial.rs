@@ -1,6 +1,11 @@
 //! Real roots of polynomials, in any number type. Coefficients run from the constant term up.
 
+use arrayvec::ArrayVec;
+
 use crate::number::Real;
+
+/// The coefficients, the roots or the turning points of a polynomial of up to the fifth degree.
+pub(crate) type Numbers<T> = ArrayVec<T, 6>;
 
 /// The value at `x`, by Horner's rule.
 #[inline]
@@ -9,7 +14,7 @@ pub(crate) fn evaluate<T: Real>(coefficients: &[T], x: &T) -> T {
 }
 
 /// The derivative's coefficients.
-pub(crate) fn derivative<T: Real>(coefficients: &[T]) -> Vec<T> {
+pub(crate) fn derivative<T: Real>(coefficients: &[T]) -> Numbers<T> {
     coefficients.iter().zip(0..).skip(1).map(|(coefficient, power)| T::int(power) * coefficient).collect()
 }
 
@@ -17,15 +22,15 @@ pub(crate) fn derivative<T: Real>(coefficients: &[T]) -> Vec<T> {
 ///
 /// A root of even multiplicity changes no sign and is left out. Above degree 2 the derivative's
 /// roots cut the range into monotonic pieces, each of which brackets at most one root.
-pub(crate) fn crossings<T: Real>(coefficients: &[T], end: &T) -> Vec<T> {
+pub(crate) fn crossings<T: Real>(coefficients: &[T], end: &T) -> Numbers<T> {
     let coefficients = trimmed(coefficients);
     let mut roots = match coefficients {
-        [] | [_] => Vec::new(),
-        [c, b] => vec![-c.clone() / b],
-        [c, b, a] => quadratic(a, &b.half(), c).map_or_else(Vec::new, Vec::from),
+        [] | [_] => Numbers::new(),
+        [c, b] => Numbers::from_iter([-c.clone() / b]),
+        [c, b, a] => quadratic(a, &b.half(), c).into_iter().flatten().collect(),
         _ => {
             let stops = monotonic_pieces(coefficients, end);
-            let values: Vec<T> = stops.iter().map(|x| evaluate(coefficients, x)).collect();
+            let values: Numbers<T> = stops.iter().map(|x| evaluate(coefficients, x)).collect();
             let zero = T::zero();
             let changes = |&k: &usize| {
                 let starts_on_a_root = k == 0 && values[0].is_zero();
@@ -37,16 +42,20 @@ pub(crate) fn crossings<T: Real>(coefficients: &[T], end: &T) -> Vec<T> {
                 .collect()
         }
     };
-    roots.retain(|root| *root > T::zero() && root < end);
+    roots.retain(|root| *root > T::zero() && *root < *end);
     roots
 }
 
 /// 0, the turning points, and the lesser of `end` and a bound on all roots.
-pub(crate) fn monotonic_pieces<T: Real>(coefficients: &[T], end: &T) -> Vec<T> {
+pub(crate) fn monotonic_pieces<T: Real>(coefficients: &[T], end: &T) -> Numbers<T> {
     let coefficients = trimmed(coefficients);
     let end = if end.is_finite() { end.clone() } else { root_bound(coefficients) };
-    let mut stops = crossings(&derivative(coefficients), &end);
-    stops.insert(0, T::zero());
+    let mut stops = Numbers::from_iter([T::zero()]);
+    match coefficients {
+        // A parabola's vertex is worth a path of its own, since growing balls meet on one.
+        [_, b, a] => stops.extend(Some(-b.clone() / (T::int(2) * a)).filter(|x| *x > T::zero() && *x < end)),
+        _ => stops.extend(crossings(&derivative(coefficients), &end)),
+    }
     stops.push(end);
     stops
 }
@@ -67,11 +76,11 @@ fn trimmed<T: Real>(coefficients: &[T]) -> &[T] {
 
 /// A power of two beyond every root: there the leading term outweighs twice all the others.
 fn root_bound<T: Real>(coefficients: &[T]) -> T {
-    let mut dominance: Vec<T> = coefficients.iter().map(|c| -c.abs()).collect();
-    let Some(leading) = dominance.last_mut() else { return T::int(1) };
+    let Some((leading, lower)) = coefficients.split_last() else { return T::int(1) };
+    let dominance =
+        |x: &T| lower.iter().rev().fold(leading.abs().half(), |value, next| value * x - next.abs());
     let mut bound = T::int(1).with_digits(leading.digits());
-    *leading = leading.abs().half();
-    while bound.is_finite() && evaluate(&dominance, &bound) < T::zero() {
+    while bound.is_finite() && dominance(&bound) < T::zero() {
         bound = bound * T::int(16);
     }
     bound
@@ -81,6 +90,15 @@ fn root_bound<T: Real>(coefficients: &[T]) -> T {
 ///
 /// Newton's method, which bisects whenever a step would leave the bracket or gains too little.
 pub(crate) fn refine<T: Real>(coefficients: &[T], low: &T, high: &T) -> T {
+    // The compiler unrolls the first copy.
+    match trimmed(coefficients) {
+        parabola @ [_, _, _] => bracketed_newton(parabola, low, high),
+        other => bracketed_newton(other, low, high),
+    }
+}
+
+#[inline(always)]
+fn bracketed_newton<T: Real>(coefficients: &[T], low: &T, high: &T) -> T {
     let first = evaluate(coefficients, low);
     let falling = first > evaluate(coefficients, high);
     // Bisection would close in on 0 through every exponent that the number type has.

@@ -129,7 +129,7 @@ pub struct Totals<T = f64> {
     pub ball_collisions: u64,
     /// Collisions with the box's sides and with walls of any shape.
     pub wall_collisions: u64,
-    /// How often a collapse was cut short or a rebound was raised.
+    /// How often a collapse was cut short, a rebound was raised, a pile fell asleep, or the like.
     pub approximations: u64,
     /// The integral of the kinetic energy over time.
     pub kinetic_integral: T,

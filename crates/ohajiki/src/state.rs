@@ -59,6 +59,11 @@ pub struct Anchor<T = f64, const D: usize = 2> {
     pub duration: T,
     /// The force with which it rests on the room's boundary.
     pub load: T,
+    /// Whether the balls round it hold it on that course, as in a balanced stack or a sleeping pile.
+    pub held: bool,
+    /// What the engine remembers of it to tell when its pile may sleep; empty if it has not been in one.
+    /// Store these numbers as they are.
+    pub settling: Vec<T>,
 }
 
 impl<T: Real, const D: usize> Default for Anchor<T, D> {
@@ -70,6 +75,8 @@ impl<T: Real, const D: usize> Default for Anchor<T, D> {
             acceleration: Vector::zero(),
             duration: T::infinity(),
             load: T::zero(),
+            held: false,
+            settling: Vec::new(),
         }
     }
 }

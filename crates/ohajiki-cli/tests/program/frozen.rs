@@ -9,8 +9,8 @@ use toml_edit::{DocumentMut, Item, TableLike};
 
 use crate::Folder;
 
-const SCENES: [&str; 6] = ["obstacles", "cloth", "preset", "mixture", "saved", "species"];
-const CHECKPOINTS: [&str; 8] = [
+const SCENES: [&str; 7] = ["obstacles", "cloth", "preset", "mixture", "saved", "species", "asleep"];
+const CHECKPOINTS: [&str; 9] = [
     "cradle-f64",
     "cradle-decimal",
     "measured",
@@ -19,6 +19,7 @@ const CHECKPOINTS: [&str; 8] = [
     "break-f64",
     "cloth-decimal",
     "stepped",
+    "settling",
 ];
 
 /// The first release got these wrong for the obstacles, since it measured their box and not the room between their walls.

@@ -1,53 +1,124 @@
 //! The general event: gather the touching cluster, resolve it, and predict again.
 
+use super::pile::Impact;
 use super::{Engine, Fault};
 use crate::number::Real;
 use crate::physics::approach::Approach;
-use crate::physics::cluster::{Contact, Context, Member};
+use crate::physics::cluster::{Cluster, Contact, Context, List, Member};
 use crate::physics::flight::{Course, Motion};
 use crate::physics::impact::Outcome;
+use crate::physics::surface::Surface;
 use crate::record::{Collision, Other};
 use crate::vector::Vector;
+
+/// Which balls a cluster takes in.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    /// Those that touch, for an impact.
+    Touching,
+    /// Those that nearly touch, unless they are asleep or have always been balanced.
+    /// An infinite mass joins, but passes nothing on, like a wall.
+    Pile,
+    /// Those that nearly touch and are held. No contacts are listed.
+    Held,
+}
 
 impl<T: Real, const D: usize> Engine<T, D> {
     /// Resolves the impact in which `seeds` take part.
     #[inline(never)]
     pub(super) fn collide_cluster(&mut self, seeds: &[usize]) -> Result<(), Fault> {
-        self.gather(seeds);
-        let (time, approximations) = (self.time(), self.world.totals.approximations);
-        let (world, cluster) = (&mut self.world, &mut self.cluster);
-        let log = self.recording.then_some(&mut self.log);
-        let mut context = Context {
-            setting: &world.setting,
-            rounding: &world.tolerance.rounding,
-            time,
-            totals: &mut world.totals,
-            log,
-        };
-        let outcome = cluster.collide(&mut context);
-        self.work += cluster.contacts.len() as u64;
-        if outcome.is_ok() {
-            for member in &cluster.members {
-                world.flights[member.ball].velocity = member.velocity.clone();
-                if let Some(course) = world.courses.get_mut(member.ball) {
-                    *course = member.course.clone();
-                }
-            }
+        self.gather(seeds, Reach::Touching);
+        while let Some(held) = self.cluster.members.iter().find(|member| member.course.held) {
+            self.wake(held.ball);
+            self.gather(seeds, Reach::Touching);
         }
-        // Also after a wedge, so that the engine is whole and meets the same wedge again.
-        (0..self.cluster.members.len()).for_each(|member| self.reschedule(self.cluster.members[member].ball));
+        let (approximations, collisions) = (self.world.totals.approximations, self.world.collisions());
+        let outcome = self.with_cluster(Cluster::collide);
+        self.work += self.cluster.contacts.len() as u64;
+        let approximate = self.world.totals.approximations > approximations;
         match outcome {
-            Ok(Outcome::Resolved) => self.watch_for_stall(self.world.totals.approximations > approximations),
+            Ok(Outcome::Resolved) => {
+                self.take_over_cluster();
+                self.watch_for_stall(approximate)?;
+                self.note_cluster(approximate, self.world.collisions() == collisions);
+                Ok(())
+            }
             Ok(Outcome::Unfinished) => {
+                self.take_over_cluster();
                 self.work += 256 * self.cluster.contacts.len() as u64;
                 Ok(())
             }
-            Err(wedge) => Err(Fault::Wedged(wedge.0)),
+            Err(wedge) => {
+                // The engine stays whole, and meets the same wedge again.
+                self.reschedule_cluster();
+                Err(Fault::Wedged(wedge.0))
+            }
         }
     }
 
-    /// Anchors every ball that touches `seeds`, directly or through others, and lists the contacts.
-    fn gather(&mut self, seeds: &[usize]) {
+    /// Calls `change` with the gathered cluster, and with what it needs of the world.
+    pub(super) fn with_cluster<R>(
+        &mut self,
+        change: impl FnOnce(&mut Cluster<T, D>, &mut Context<T, D>) -> R,
+    ) -> R {
+        self.cluster.in_pile = self.cluster.members.iter().any(|member| self.is_in_pile(member.ball));
+        let (time, world) = (self.time(), &mut self.world);
+        let side_impulse = world.totals.side_impulse.clone();
+        let mut context = Context {
+            setting: &world.setting,
+            rounding: &world.tolerance.rounding,
+            hops: &world.hops,
+            time,
+            totals: &mut world.totals,
+            log: self.recording.then_some(&mut self.log),
+        };
+        let outcome = change(&mut self.cluster, &mut context);
+        // Only the sum over a pile matters, so any member's record may take the impulse.
+        let has_record = |ball: &usize| world.settling.get(*ball).is_some_and(Option::is_some);
+        if let Some(ball) = self.cluster.members.iter().map(|member| member.ball).find(has_record)
+            && let Some(record) = &mut world.settling[ball]
+        {
+            record.side_impulse += world.totals.side_impulse.clone() - side_impulse;
+        }
+        outcome
+    }
+
+    /// Gives the balls of the cluster their new velocities and courses, and predicts their next events.
+    pub(super) fn take_over_cluster(&mut self) {
+        for member in &self.cluster.members {
+            self.world.flights[member.ball].velocity = member.velocity.clone();
+            self.world.set_course(member.ball, member.course.clone());
+        }
+        self.reschedule_cluster();
+    }
+
+    fn reschedule_cluster(&mut self) {
+        (0..self.cluster.members.len()).for_each(|member| self.reschedule(self.cluster.members[member].ball));
+    }
+
+    /// Notes the cluster's impact in its members' records, and reviews their pile if that is due.
+    fn note_cluster(&mut self, approximate: bool, idle: bool) {
+        if self.world.settling.is_empty() {
+            return;
+        }
+        let (impact, mut due) = (
+            Impact {
+                approximate,
+                idle,
+                slow: self.cluster.was_slow(&self.world.hops),
+                stuck: self.cluster.is_stuck,
+            },
+            None,
+        );
+        for member in 0..self.cluster.members.len() {
+            let ball = self.cluster.members[member].ball;
+            due = due.or(self.note_impact(ball, impact).then_some(ball));
+        }
+        due.into_iter().for_each(|ball| self.review(ball));
+    }
+
+    /// Anchors every ball that is within `reach` of `seeds`, directly or through others, and lists the contacts.
+    pub(super) fn gather(&mut self, seeds: &[usize], reach: Reach) {
         self.places.resize(self.world.flights.len(), 0);
         self.cluster.members.clear();
         self.cluster.contacts.clear();
@@ -55,19 +126,34 @@ impl<T: Real, const D: usize> Engine<T, D> {
         let mut partners = std::mem::take(&mut self.partners);
         let mut member = 0;
         while let Some(ball) = self.cluster.members.get(member).map(|member| member.ball) {
-            self.find_partners(ball, &mut partners);
-            for &other in &partners {
-                let place = self.add_member(other);
-                if place > member {
-                    let ends = if ball < other { [member, place] } else { [place, member] };
-                    self.add_ball_contacts(ends);
+            if reach != Reach::Pile || self.world.is_movable(ball) {
+                self.find_partners(ball, reach, &mut partners);
+                for &other in &partners {
+                    let place = self.add_member(other);
+                    let is_new = place > member || reach == Reach::Pile && !self.world.is_movable(other);
+                    if is_new && reach != Reach::Held {
+                        self.add_ball_contacts(
+                            if ball < other { [member, place] } else { [place, member] },
+                            reach,
+                        );
+                    }
+                }
+                if reach != Reach::Held {
+                    self.add_wall_contacts(member, reach);
                 }
             }
-            self.add_wall_contacts(member);
             member += 1;
         }
         self.partners = partners;
         self.cluster.link();
+    }
+
+    /// The widest gap across which `ball` takes in anything. Between two balls the narrower of theirs holds.
+    fn margin(&self, ball: usize, reach: Reach) -> T {
+        match reach {
+            Reach::Touching => T::zero(),
+            Reach::Pile | Reach::Held => self.world.hops.play(&self.world.flights[ball].radius) * T::int(2),
+        }
     }
 
     /// The place of `ball` among the members, which it joins if it is new.
@@ -90,66 +176,88 @@ impl<T: Real, const D: usize> Engine<T, D> {
         self.cluster.members.len() - 1
     }
 
-    /// The balls that touch `ball` now, in order.
-    pub(super) fn find_partners(&mut self, ball: usize, partners: &mut Vec<usize>) {
+    /// The balls that are within `reach` of `ball` now, in order.
+    pub(super) fn find_partners(&mut self, ball: usize, reach: Reach, partners: &mut Vec<usize>) {
         partners.clear();
-        self.search.find_neighbours(&self.world, ball, &self.now);
-        let motion = self.world.motion(ball, &self.now);
-        for other in self.search.neighbours(ball).iter().map(|&other| other as usize) {
-            if other != ball && !self.world.is_pocketed(other) {
-                self.touching_images(ball, &motion, other, |_| partners.push(other));
+        let candidates = if reach == Reach::Touching {
+            self.search.find_neighbours(&self.world, ball, &self.now);
+            self.search.neighbours(ball)
+        } else {
+            let margin = self.margin(ball, reach).to_f64();
+            self.search.balls_near(&self.world, ball, margin)
+        };
+        partners.extend(candidates.iter().map(|&other| other as usize));
+        let (world, motion) = (&self.world, self.world.motion(ball, &self.now));
+        partners.retain(|&other| {
+            let mut is_near = false;
+            let may_join = match reach {
+                Reach::Touching => true,
+                Reach::Pile => !world.is_held(other) || world.settling[other].is_some(),
+                Reach::Held => world.is_held(other),
+            };
+            if other != ball && !world.is_pocketed(other) && may_join {
+                self.images_within(ball, &motion, other, reach, |_| is_near = true);
             }
-        }
+            is_near
+        });
         partners.sort_unstable();
         partners.dedup();
     }
 
-    /// Calls `each` with the approach of `ball`, whose `motion` is given, to each image of `other` that it touches.
+    /// Calls `each` with the approach of `ball`, whose `motion` is given, to each image of `other` within `reach`.
     #[inline]
-    pub(super) fn touching_images(
+    pub(super) fn images_within(
         &self,
         ball: usize,
         motion: &Motion<T, D>,
         other: usize,
+        reach: Reach,
         mut each: impl FnMut(&Approach<T, D>),
     ) {
         let (world, theirs) = (&self.world, self.world.motion(other, &self.now));
-        self.search.images(world, ball, other, |image| {
+        let margin = self.margin(ball, reach).lesser(self.margin(other, reach));
+        self.search.images(world, ball, other, margin.to_f64(), |image| {
             let approach = Approach::between(motion, &theirs, &world.period.shift(image), &world.tolerance);
-            if approach.touches() {
+            if approach.is_within(&margin) {
                 each(&approach);
             }
         });
     }
 
-    fn add_ball_contacts(&mut self, [first, second]: [usize; 2]) {
+    fn add_ball_contacts(&mut self, [first, second]: [usize; 2], reach: Reach) {
         let [ball, other] = [first, second].map(|member| self.cluster.members[member].ball);
-        let (mut contacts, setting) = (std::mem::take(&mut self.cluster.contacts), &self.world.setting);
-        self.touching_images(ball, &self.world.motion(ball, &self.now), other, |approach| {
+        let (mut contacts, world) = (std::mem::take(&mut self.cluster.contacts), &self.world);
+        let material = [&world.setting.restitution, &world.setting.friction];
+        self.images_within(ball, &world.motion(ball, &self.now), other, reach, |approach| {
             contacts.push(Contact::new(
                 first,
                 Some(second),
                 Other::Ball(other),
                 approach,
-                [&setting.restitution, &setting.friction],
-                &self.world.tolerance,
+                material,
+                &world.tolerance,
             ));
         });
         self.cluster.contacts = contacts;
     }
 
-    fn add_wall_contacts(&mut self, member: usize) {
+    fn add_wall_contacts(&mut self, member: usize, reach: Reach) {
         let (world, ball) = (&self.world, self.cluster.members[member].ball);
-        let (motion, mut touched) = (world.motion(ball, &self.now), Vec::new());
-        for (index, image) in self.search.walls(world, ball) {
-            let surface = &world.surfaces[index];
+        let (motion, margin, mut touched) =
+            (world.motion(ball, &self.now), self.margin(ball, reach), List::new());
+        let mut visit = |(index, image)| {
+            let surface: &Surface<T, D> = &world.surfaces[index];
             let approach = surface.approach(&motion, &world.period.shift(image), &world.tolerance);
-            if !surface.is_pocket() && surface.touches(&approach, &motion.radius) {
+            if !surface.is_pocket() && surface.is_within(&approach, &motion.radius, &margin) {
                 let material = [&surface.restitution, &surface.friction];
                 let contact =
                     Contact::new(member, None, surface.owner, &approach, material, &world.tolerance);
                 touched.push((index, Contact { bounds_room: surface.bounds_room, ..contact }));
             }
+        };
+        match reach {
+            Reach::Touching => self.search.walls(world, ball).for_each(&mut visit),
+            _ => self.search.walls_near(world, ball, margin.to_f64()).into_iter().for_each(&mut visit),
         }
         touched.sort_by_key(|(index, _)| *index);
         // Where one wall's pieces join, as a face and its end do, they make one contact.
@@ -170,8 +278,9 @@ impl<T: Real, const D: usize> Engine<T, D> {
             }
         }
         let Some(other) = pocket else { return false };
+        self.wake(ball);
         self.world.flights[ball].velocity = Vector::zero();
-        self.world.courses[ball] = Course { pocketed: true, ..Course::steady(Vector::zero()) };
+        self.world.set_course(ball, Course { pocketed: true, ..Course::steady(Vector::zero()) });
         self.reschedule(ball);
         if self.recording {
             let (before, after) = ([motion.velocity, Vector::zero()], [Vector::zero(), Vector::zero()]);

@@ -1,4 +1,4 @@
-//! The vectorised look at a ball's neighbours, for straight flights in `f64`. It only proposes.
+//! The vectorised look at a ball's neighbours, for balls that fall freely, in `f64`. It only proposes.
 //!
 //! It solves for the time of impact with a sphere that is a little too large, by more than any
 //! rounding here or in the scalar code. So each of its waits is a lower bound on the true one, and a
@@ -68,6 +68,8 @@ pub(crate) struct Proposal {
     pub wait: f64,
     /// A bound on the waits of all the others.
     pub runner_up: f64,
+    /// Whether it passed over a candidate that does not fall freely.
+    pub is_partial: bool,
 }
 
 /// A bound this large means that the candidate is never met.
@@ -75,26 +77,38 @@ pub(crate) const NEVER: f64 = f64::MAX / 2.0;
 
 /// Bounds the waits from `now` until `ball` meets each of `candidates`, passing over `except`.
 #[inline(always)]
-pub(crate) fn propose<S: Simd, T: Real, const D: usize>(
+pub(crate) fn propose<S: Simd, T: Real, const D: usize, const BENT: bool>(
     simd: S,
-    World { flights, period, .. }: &World<T, D>,
+    world: &World<T, D>,
     now: f64,
     [ball, except]: [u32; 2],
     candidates: &[u32],
 ) -> Proposal {
+    let World { flights, period, .. } = world;
     let lanes = S::f64s::LEN;
     let all = |value: f64| S::f64s::splat(simd, value);
-    let own = &flights[ball as usize];
-    let (velocity, radius) = (own.velocity.to_f64(), own.radius.to_f64());
-    let here = own.position_at(&T::from_f64(now, 0)).to_f64();
-    let magnitude = own.magnitude_at(&T::from_f64(now, 0)).to_f64() + period.approximate.iter().sum::<f64>();
+    let own = world.free_motion::<BENT>(ball as usize, &T::from_f64(now, 0));
+    let (here, velocity, radius) =
+        (own.position.to_f64(), own.velocity.to_f64(), flights[ball as usize].radius.to_f64());
+    let (gravity, growth) = (world.setting.gravity.to_f64(), world.growth.to_f64());
+    let mut magnitude = own.magnitude.to_f64() + period.approximate.iter().sum::<f64>();
+    if BENT {
+        // A neighbour may have fallen since the clock began.
+        magnitude += 2.0 * world.tolerance.gravity.to_f64() * now * now;
+    }
     let [fixed_slack, moving_slack] = [magnitude, now].map(|size| (SLACK * size).powi(2) * (4.0 / INFLATION));
 
     let (mut least, mut second) = (all(f64::MAX), all(f64::MAX));
+    let mut is_partial = false;
     let mut places = S::u64s::from_fn(simd, |lane| lane as u64);
     for group in candidates.as_chunks::<GROUP>().0 {
         let numbers = u32x8::load_array_ref(simd, group);
-        let skipped = (numbers.simd_eq(ball) | numbers.simd_eq(except)).to_bitmask();
+        let mut skipped = (numbers.simd_eq(ball) | numbers.simd_eq(except)).to_bitmask();
+        if BENT && world.not_falling > 0 {
+            let bound =
+                (0..GROUP).fold(0, |bound, k| bound | u64::from(!world.falling[group[k] as usize]) << k);
+            (skipped, is_partial) = (skipped | bound, is_partial | (bound != 0));
+        }
         for part in 0..GROUP / lanes {
             // With two lanes, the padding often fills whole vectors.
             if lanes == 2 && (skipped >> (2 * part)) & 0b11 == 0b11 {
@@ -102,17 +116,29 @@ pub(crate) fn propose<S: Simd, T: Real, const D: usize>(
                 continue;
             }
             let columns = columns(simd, flights, &group[part * lanes..][..lanes]);
-            let (reach, lag) = (columns[D] + radius, all(now) - columns[2 * D + 1]);
+            let (mut reach, lag) = (columns[D] + radius, all(now) - columns[2 * D + 1]);
             let (mut a, mut b, mut squared) = (all(0.0), all(0.0), all(0.0));
             for k in 0..D {
                 let (x, v) = (columns[k], columns[D + 1 + k]);
-                let d = v.mul_add(lag, x - here[k]);
+                let [mean, v] = if BENT {
+                    [lag.mul_add(0.5 * gravity[k], v), lag.mul_add(gravity[k], v)]
+                } else {
+                    [v; 2]
+                };
+                let d = mean.mul_add(lag, x - here[k]);
                 let d = (d * period.inverse[k]).round_ties_even().mul_add(-period.approximate[k], d);
                 let u = v - velocity[k];
                 (a, b, squared) = (u.mul_add(u, a), d.mul_add(u, b), d.mul_add(d, squared));
             }
-            let c = squared
-                .mul_sub(1.0 - 2.0 * INFLATION, reach.mul_add(reach, a.mul_add(moving_slack, fixed_slack)));
+            let slack = a.mul_add(moving_slack, fixed_slack);
+            if BENT && growth != 0.0 {
+                let widening = reach * (growth * (1.0 + INFLATION));
+                reach = widening.mul_add(now, reach);
+                (a, b) = (a - widening * widening, b - reach * widening);
+                // Where growth outruns the balls the root would cancel. With b = 0 it does not, and is earlier.
+                b = a.simd_lt(0.0).select(b.min(0.0), b);
+            }
+            let c = squared.mul_sub(1.0 - 2.0 * INFLATION, reach.mul_add(reach, slack));
             // A miss gives NaN and a parting pair a negative wait, and both fail the test.
             let wait = c / (b.mul_sub(b, a * c).sqrt() - b);
             let [finite, _] = sorted::<S>(wait, all(f64::MAX));
@@ -132,6 +158,7 @@ pub(crate) fn propose<S: Simd, T: Real, const D: usize>(
         other,
         wait: bare(wait),
         runner_up: if candidates.len() > PLACES as usize { 0.0 } else { bare(runner_up) },
+        is_partial,
     }
 }
 

@@ -1,4 +1,4 @@
-//! The fast path for the common case: a lone contact between straight flights.
+//! The fast path for the common case: a lone contact between balls in free flight.
 //!
 //! The contact is resolved at once. If the predictions that follow see anything else touching, it
 //! is undone, and the event is left to the cluster's path.
@@ -6,35 +6,64 @@
 use fearless_simd::Simd;
 
 use super::Engine;
+use super::pile::Impact;
 use crate::number::Real;
+use crate::physics::approach::{Approach, Bearing};
+use crate::physics::cluster::zero_if_below;
+use crate::physics::hop::{carries_weight, is_lost_in_rounding, smaller_radius};
 use crate::physics::impulses::lone_impulse;
 use crate::record::{Collision, Other};
 use crate::vector::Vector;
 
-impl<T: Real, const D: usize> Engine<T, D> {
-    /// Collides two balls that are anchored now, if they touch nothing else.
-    #[inline(always)]
-    pub(super) fn collide_pair<S: Simd>(&mut self, simd: S, ball: usize, other: usize) -> bool {
-        let world = &mut self.world;
-        let (a, b) = (&world.flights[ball], &world.flights[other]);
-        let offset = &a.position - &b.position;
-        let offset = &offset - world.period.shift(world.period.nearest(offset.to_f64()));
-        let before = [a.velocity.clone(), b.velocity.clone()];
-        let closing = offset.dot(&(&before[1] - &before[0]));
-        let mobilities = [&world.bodies[ball].inverse_mass, &world.bodies[other].inverse_mass];
-        let push =
-            lone_impulse(&offset, &closing, mobilities) * (world.setting.restitution.clone() + T::int(1));
-        let after = [
-            &before[0] + &offset * (push.clone() * mobilities[0]),
-            &before[1] - &offset * (push.clone() * mobilities[1]),
-        ];
-        // A graze, a plastic hit or two infinite masses: these need the care that a cluster gets.
-        if !(closing > T::zero() && offset.dot(&(&after[0] - &after[1])) > T::zero()) {
-            return false;
-        }
-        [world.flights[ball].velocity, world.flights[other].velocity] = after.clone();
+/// The outcome of a lone contact, which gives the first ball the momentum `push` × `normal`.
+struct Bounce<T, const D: usize> {
+    normal: Vector<T, D>,
+    push: T,
+    after: [Vector<T, D>; 2],
+    virial: T,
+    impact: Impact,
+}
 
-        let [first, second] = self.predict_pair(simd, ball, other);
+impl<T: Real, const D: usize> Engine<T, D> {
+    /// Collides two balls that are anchored now, and says so, unless they need the cluster's path.
+    #[inline(always)]
+    pub(super) fn try_lone_pair<S: Simd>(&mut self, simd: S, ball: usize, other: usize) -> bool {
+        if self.world.is_bent() {
+            self.try_bent_pair(simd, ball, other)
+        } else {
+            self.collide_pair::<S, false>(simd, ball, other)
+        }
+    }
+
+    #[inline(never)]
+    fn try_bent_pair<S: Simd>(&mut self, simd: S, ball: usize, other: usize) -> bool {
+        let fall = self.world.falls_freely(ball) && self.world.falls_freely(other);
+        fall && simd.vectorize(
+            #[inline(always)]
+            || self.collide_pair::<S, true>(simd, ball, other),
+        )
+    }
+
+    /// The same for a ball and a wall.
+    #[inline(always)]
+    pub(super) fn try_lone_wall(&mut self, ball: usize) -> bool {
+        if self.world.is_bent() {
+            self.world.falls_freely(ball) && self.collide_with_wall::<true>(ball)
+        } else {
+            self.collide_with_wall::<false>(ball)
+        }
+    }
+
+    /// Collides two balls that are anchored now and fall freely, if they touch nothing else.
+    #[inline(always)]
+    fn collide_pair<S: Simd, const BENT: bool>(&mut self, simd: S, ball: usize, other: usize) -> bool {
+        let bounce = if BENT { self.bounce_bent(ball, other) } else { self.bounce_straight(ball, other) };
+        let Some(Bounce { normal, push, after, virial, impact }) = bounce else { return false };
+        let flights = &mut self.world.flights;
+        let before = [flights[ball].velocity.clone(), flights[other].velocity.clone()];
+        [flights[ball].velocity, flights[other].velocity] = after.clone();
+
+        let [first, second] = self.predict_pair::<S, BENT>(simd, ball, other);
         let world = &mut self.world;
         if first.touching + second.touching > 0 {
             [world.flights[ball].velocity, world.flights[other].velocity] = before;
@@ -43,18 +72,79 @@ impl<T: Real, const D: usize> Engine<T, D> {
         self.schedule(ball, first);
         self.schedule(other, second);
         self.world.totals.ball_collisions += 1;
-        self.world.totals.virial += push.clone() * offset.squared();
+        self.world.totals.virial += virial;
         if self.recording {
-            self.record(ball, Other::Ball(other), &offset, push, before, after);
+            self.record(ball, Other::Ball(other), &normal, push, before, after);
+        }
+        if BENT && !self.world.settling.is_empty() {
+            self.world.totals.approximations += u64::from(impact.approximate);
+            let due = [ball, other].map(|ball| self.note_impact(ball, impact).then_some(ball));
+            due.into_iter().flatten().take(1).for_each(|ball| self.review(ball));
         }
         true
     }
 
-    /// Bounces a ball that is anchored now off a wall, if it touches nothing else.
-    #[inline(never)]
-    pub(super) fn collide_with_wall(&mut self, ball: usize) -> bool {
+    /// The bounce of two straight flights of fixed radii. It needs no square root.
+    #[inline(always)]
+    fn bounce_straight(&self, ball: usize, other: usize) -> Option<Bounce<T, D>> {
         let world = &self.world;
-        let (motion, mut contact) = (world.flights[ball].motion_at(&self.now, None), None);
+        let (a, b) = (&world.flights[ball], &world.flights[other]);
+        let offset = &a.position - &b.position;
+        let offset = &offset - world.period.shift(world.period.nearest(offset.to_f64()));
+        let closing = offset.dot(&(&b.velocity - &a.velocity));
+        let mobilities = [&world.bodies[ball].inverse_mass, &world.bodies[other].inverse_mass];
+        let push =
+            lone_impulse(&offset, &closing, mobilities) * (world.setting.restitution.clone() + T::int(1));
+        let after = [
+            &a.velocity + &offset * (push.clone() * mobilities[0]),
+            &b.velocity - &offset * (push.clone() * mobilities[1]),
+        ];
+        // A graze, a plastic hit or two infinite masses: these need the care that a cluster gets.
+        let parts = closing > T::zero() && offset.dot(&(&after[0] - &after[1])) > T::zero();
+        let (virial, impact) = (push.clone() * offset.squared(), Impact::PLAIN);
+        parts.then_some(Bounce { normal: offset, push, after, virial, impact })
+    }
+
+    /// The bounce of two balls that fall or grow. A slow, lossy one that carries weight has the least rebound.
+    #[inline(always)]
+    fn bounce_bent(&self, ball: usize, other: usize) -> Option<Bounce<T, D>> {
+        let (world, restitution) = (&self.world, &self.world.setting.restitution);
+        let (a, b) =
+            (world.free_motion::<true>(ball, &self.now), world.free_motion::<true>(other, &self.now));
+        let shift = world.period.shift(world.period.nearest((&a.position - &b.position).to_f64()));
+        let approach = Approach::between(&a, &b, &shift, &world.tolerance);
+        let bearing = approach.bearing();
+        let closing = -approach.rate(&bearing);
+        let (mut bounce, mut impact) = (restitution.clone() + T::int(1), Impact::PLAIN);
+        if !world.settling.is_empty() && *restitution < T::int(1) {
+            let radius = smaller_radius(&a.radius, &b.radius);
+            let least = world.hops.speed(&radius);
+            impact.slow = closing <= world.hops.jitter(&radius);
+            impact.approximate = closing < least && carries_weight(&bearing.normal, &world.setting.gravity);
+            if impact.approximate {
+                bounce = least / &closing + T::int(1);
+            }
+        }
+        let mobilities = [&world.bodies[ball].inverse_mass, &world.bodies[other].inverse_mass];
+        let push = bounce * lone_impulse(&bearing.normal, &closing, mobilities);
+        let mut after = [
+            &a.velocity + &bearing.normal * (push.clone() * mobilities[0]),
+            &b.velocity - &bearing.normal * (push.clone() * mobilities[1]),
+        ];
+        for k in 0..2 {
+            zero_if_below(&mut after[k], &(push.clone() * mobilities[k] * &world.tolerance.rounding));
+        }
+        let parting = bearing.normal.dot(&(&after[0] - &after[1])) - &approach.growth;
+        let parts = approach.touches() && closing > T::zero() && parting > approach.speed_slack;
+        let virial = push.clone() / &bearing.curvature;
+        parts.then_some(Bounce { normal: bearing.normal, push, after, virial, impact })
+    }
+
+    /// Bounces a ball that is anchored now and falls freely off a wall, if it touches nothing else.
+    #[inline(never)]
+    fn collide_with_wall<const BENT: bool>(&mut self, ball: usize) -> bool {
+        let world = &self.world;
+        let (motion, mut contact) = (world.free_motion::<BENT>(ball, &self.now), None);
         let mut touching = 0;
         for (surface, image) in self.search.walls(world, ball) {
             let surface = &world.surfaces[surface];
@@ -62,21 +152,27 @@ impl<T: Real, const D: usize> Engine<T, D> {
             if surface.touches(&approach, &motion.radius) {
                 let bearing = approach.bearing();
                 touching += 1;
-                contact = Some((surface, -approach.rate(&bearing), bearing.normal));
+                contact = Some((surface, -approach.rate(&bearing), bearing, approach.slack));
             }
         }
-        let Some((surface, closing, normal)) = contact.filter(|_| touching == 1) else { return false };
+        let Some((surface, closing, bearing, slack)) =
+            contact.filter(|(surface, ..)| touching == 1 && !(BENT && surface.is_pocket()))
+        else {
+            return false;
+        };
         let (owner, bounds_room) = (surface.owner, surface.bounds_room);
-        let mobility = &world.bodies[ball].inverse_mass;
-        let push = lone_impulse(&normal, &closing, [mobility, &T::zero()])
+        let (mobility, normal) = (&world.bodies[ball].inverse_mass, &bearing.normal);
+        let push = lone_impulse(normal, &closing, [mobility, &T::zero()])
             * (surface.restitution.clone() + T::int(1));
-        let after = &motion.velocity + &normal * (push.clone() * mobility);
-        if !(closing > T::zero() && normal.dot(&after) > T::zero()) {
+        let after = &motion.velocity + normal * (push.clone() * mobility);
+        if !(closing > T::zero() && normal.dot(&after) > T::zero())
+            || BENT && self.may_rest(&after, &motion.radius, &bearing, &slack)
+        {
             return false;
         }
         self.world.flights[ball].velocity = after.clone();
 
-        let prediction = self.predict_next(ball, false);
+        let prediction = self.predict_next(ball, ball, false);
         if prediction.touching > 1 {
             self.world.flights[ball].velocity = motion.velocity;
             return false;
@@ -84,19 +180,32 @@ impl<T: Real, const D: usize> Engine<T, D> {
         self.schedule(ball, prediction);
         self.world.totals.wall_collisions += 1;
         if bounds_room {
-            self.world.totals.side_impulse += push.clone();
+            self.world.press_sides(ball, push.clone());
         }
         if self.recording {
             self.record(
                 ball,
                 owner,
-                &normal,
+                normal,
                 push,
                 [motion.velocity, Vector::zero()],
                 [after, Vector::zero()],
             );
         }
         true
+    }
+
+    /// Whether a ball leaves a wall so slowly that it may need support or a least rebound.
+    #[inline]
+    fn may_rest(&self, velocity: &Vector<T, D>, radius: &T, bearing: &Bearing<T, D>, slack: &T) -> bool {
+        let (hops, gravity, rebound) =
+            (&self.world.hops, &self.world.setting.gravity, bearing.normal.dot(velocity));
+        if bearing.curvature.is_zero() {
+            return rebound <= hops.skim(radius) || is_lost_in_rounding(&rebound, gravity, slack);
+        }
+        let press = hops.gravity.clone() - velocity.squared() * bearing.curvature.clone().lesser(T::zero());
+        let radius = smaller_radius(radius, &(T::int(1) / bearing.curvature.abs()));
+        rebound.squared() <= hops.least_rebound.squared() * press * radius
     }
 
     /// Logs a collision that gave `ball` the momentum `push` × `normal`.

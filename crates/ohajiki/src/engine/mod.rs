@@ -8,8 +8,10 @@ mod lone;
 mod memory;
 mod penetration;
 mod period;
+mod pile;
 mod predict;
 mod search;
+mod settling;
 mod watch;
 pub(crate) mod world;
 
@@ -58,6 +60,8 @@ pub(crate) struct Engine<T, const D: usize> {
     pub now: T,
     /// The count of physical events since the last rebase.
     pub serial: u32,
+    /// The count at which the next rebase is due, or sooner the next look at the search.
+    next_checkup: u32,
     /// A count of steps, which callers use to bound a call.
     pub work: u64,
     pub recording: bool,
@@ -83,6 +87,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
             world,
             now,
             serial: 0,
+            next_checkup: 0,
             work: 0,
             recording: false,
             log: Vec::new(),
@@ -96,6 +101,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     /// Searches and predicts afresh, after any change to the world's balls.
     pub fn restart(&mut self) {
         self.adopt(self.search.choose_plan(&self.world, &self.now));
+        self.next_checkup = self.rebase_interval();
     }
 
     #[cold]
@@ -144,7 +150,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
         // An event that only rounding puts after `until` has happened.
         let until = until.abs() * self.world.tolerance.rounding.half().half() + until;
         loop {
-            if self.world.totals.ball_collisions + self.world.totals.wall_collisions >= collisions {
+            if self.world.collisions() >= collisions {
                 return Ok(Pause::Collisions);
             }
             let Some(event) = self.calendar.first() else { return Ok(Pause::Done) };
@@ -176,7 +182,6 @@ impl<T: Real, const D: usize> Engine<T, D> {
     fn resolve<S: Simd>(&mut self, simd: S, event: Event<T>) -> Result<bool, Fault> {
         let ball = event.ball as usize;
         self.now = self.now.clone().greater(event.due);
-        let lone = self.world.is_plain();
         let mut change = false;
         match event.cause.unpack() {
             Cause::Shell => {
@@ -191,7 +196,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 self.serial += 1;
                 self.anchor(ball);
                 change = !self.world.setting.pockets.is_empty() && self.drop_into_pocket(ball);
-                if !(change || lone && self.collide_with_wall(ball)) {
+                if !(change || self.try_lone_wall(ball)) {
                     self.collide_cluster(&[ball])?;
                 }
             }
@@ -200,14 +205,14 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 self.serial += 1;
                 self.anchor(ball);
                 self.anchor(other);
-                if !(lone && self.collide_pair(simd, ball, other)) {
+                if !self.try_lone_pair(simd, ball, other) {
                     self.collide_cluster(&[ball, other])?;
                 }
             }
         }
-        if self.rebase_is_due() {
+        if self.serial >= self.next_checkup {
             self.refuse_crush()?;
-            self.rebase();
+            self.check_up();
         }
         Ok(change)
     }
@@ -217,7 +222,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     fn renew_early(&mut self, event: &Event<T>) -> bool {
         let ball = event.ball as usize;
         let left = (self.world.flights[ball].velocity.size() * (event.due.clone() - &self.now)).to_f64();
-        let is_near = self.world.is_plain() && left < self.search.skin(ball) / 8.0;
+        let is_near = !self.world.has_courses && left < self.search.skin(ball) / 8.0;
         if is_near {
             self.take();
             self.renew(ball);
@@ -227,10 +232,15 @@ impl<T: Real, const D: usize> Engine<T, D> {
 
     #[inline(never)]
     fn renew(&mut self, ball: usize) {
-        let prediction = self.predict_next(ball, true);
+        let prediction = self.predict_next(ball, ball, true);
         self.schedule(ball, prediction);
         if let Some(plan) = self.search.review(&self.world, &self.now) {
             self.adopt(plan);
+            if plan.skin.is_infinite() {
+                // All pairs cost as much again after about one event a ball, so that is when to go back to shells.
+                self.next_checkup =
+                    self.rebase_interval().min(self.serial.saturating_add(self.world.flights.len() as u32));
+            }
         }
     }
 
@@ -245,13 +255,14 @@ impl<T: Real, const D: usize> Engine<T, D> {
 
     /// A physical event in which `change` alters the velocity or spin of one ball, which is anchored now.
     pub fn disturb(&mut self, ball: usize, change: impl FnOnce(&mut World<T, D>)) {
+        self.wake(ball);
         self.serial += 1;
         self.anchor(ball);
         change(&mut self.world);
         self.world.release(ball);
         self.reschedule(ball);
-        if self.rebase_is_due() {
-            self.rebase();
+        if self.serial >= self.next_checkup {
+            self.check_up();
         }
     }
 
@@ -261,19 +272,23 @@ impl<T: Real, const D: usize> Engine<T, D> {
         change(&mut self.world, self.now.clone());
         (0..self.world.flights.len()).for_each(|ball| self.world.release(ball));
         self.world.surfaces = Surface::all(&self.world.setting);
+        self.world.forget_piles();
         self.search.index_walls(&self.world);
         self.restart();
     }
 
-    #[inline]
-    fn rebase_is_due(&self) -> bool {
-        let interval = (EVENTS_PER_REBASE * self.world.flights.len() as u64).min(1 << 31);
-        u64::from(self.serial) >= interval && self.world.growth.is_zero()
+    /// The count of physical events at which a rebase is due. Radii grow by the flights' clock, so then none is.
+    fn rebase_interval(&self) -> u32 {
+        let interval = (EVENTS_PER_REBASE * self.world.flights.len() as u64).min(1 << 31) as u32;
+        if self.world.growth.is_zero() { interval } else { u32::MAX }
     }
 
+    /// Rebases if that is due, and chooses the search anew.
     #[cold]
-    fn rebase(&mut self) {
-        self.rebase_world();
+    fn check_up(&mut self) {
+        if self.serial >= self.rebase_interval() {
+            self.rebase_world();
+        }
         self.restart();
     }
 

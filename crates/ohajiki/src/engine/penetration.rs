@@ -1,6 +1,7 @@
 //! Finds balls that are placed where they should not be.
 
 use super::Engine;
+use super::gather::Reach;
 use super::search::squared_distance;
 use crate::number::Real;
 use crate::physics::approach::Approach;
@@ -64,7 +65,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
             return;
         }
         let mut partners = std::mem::take(&mut self.partners);
-        self.find_partners(ball, &mut partners);
+        self.find_partners(ball, Reach::Touching, &mut partners);
         let (world, motion) = (&self.world, self.world.motion(ball, &self.now));
         // With few digits, so many slacks would hide an overlap that anyone can see.
         let slacks = T::int(if world.tolerance.rounding.to_f64() < 1e-10 { GRAZE_SLACKS } else { 1 });
@@ -74,7 +75,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
             }
         };
         for &other in partners.iter().filter(|&&other| other >= first) {
-            self.touching_images(ball, &motion, other, |approach| {
+            self.images_within(ball, &motion, other, Reach::Touching, |approach| {
                 report(Other::Ball(other), approach, approach.offset.size() <= approach.slack)
             });
         }

@@ -39,68 +39,108 @@ impl<T: Real, const D: usize> Engine<T, D> {
     ///
     /// It passes over the nearest image of `except`, which must be parting from it on a straight line.
     #[inline(always)]
-    pub(super) fn predict<S: Simd>(&mut self, simd: S, ball: usize, except: usize) -> Prediction<T> {
-        match self.propose(simd, ball, except) {
-            Some(proposal) => self.decide(ball, except, proposal),
+    fn predict<S: Simd, const BENT: bool>(&mut self, simd: S, ball: usize, except: usize) -> Prediction<T> {
+        match self.propose::<S, BENT>(simd, ball, except) {
+            Some(proposal) => self.decide::<BENT>(ball, except, proposal),
             None => self.predict_scalar(ball, except),
         }
     }
 
     /// The same for two balls that are parting. Both proposals come first, so that the processor can overlap them.
     #[inline(always)]
-    pub(super) fn predict_pair<S: Simd>(&mut self, simd: S, ball: usize, other: usize) -> [Prediction<T>; 2] {
+    pub(super) fn predict_pair<S: Simd, const BENT: bool>(
+        &mut self,
+        simd: S,
+        ball: usize,
+        other: usize,
+    ) -> [Prediction<T>; 2] {
         self.search.update_neighbours(simd, &self.world, ball, &self.now);
-        let Some(first) = self.propose(simd, ball, other) else {
-            return [self.predict_scalar(ball, other), self.search_and_predict(other, ball)];
+        // A partial proposal needs its ball's neighbours again, and the search may hold only one ball's.
+        let Some(first) = self.propose::<S, BENT>(simd, ball, other).filter(|first| !first.is_partial) else {
+            return [self.predict_next(ball, other, false), self.predict_next(other, ball, false)];
         };
         self.search.update_neighbours(simd, &self.world, other, &self.now);
-        let second = self.propose(simd, other, ball);
-        let first = self.decide(ball, other, first);
-        [
-            first,
-            match second {
-                Some(second) => self.decide(other, ball, second),
-                None => self.predict_scalar(other, ball),
-            },
-        ]
+        let Some(second) = self.propose::<S, BENT>(simd, other, ball).filter(|second| !second.is_partial)
+        else {
+            return [self.decide::<BENT>(ball, other, first), self.predict_next(other, ball, false)];
+        };
+        [self.decide::<BENT>(ball, other, first), self.decide::<BENT>(other, ball, second)]
     }
 
-    /// Whether the scene suits the kernel. Once it does not, it never does until the search is built anew.
+    /// Whether the search suits the kernel. Once it does not, it never does until it is built anew.
     #[inline(always)]
     fn uses_kernel(&self) -> bool {
-        self.search.plan.vectors && !self.search.narrow && self.world.is_plain()
+        self.search.plan.vectors && !self.search.narrow
     }
 
     /// The kernel's view of a ball's neighbours, where it applies.
     #[inline(always)]
-    fn propose<S: Simd>(&mut self, simd: S, ball: usize, except: usize) -> Option<Proposal> {
+    fn propose<S: Simd, const BENT: bool>(
+        &mut self,
+        simd: S,
+        ball: usize,
+        except: usize,
+    ) -> Option<Proposal> {
         // Two lanes do not pay for the transposes, unless the machine has nothing wider to offer.
-        if const { S::f64s::LEN <= 2 && !cfg!(any(target_arch = "aarch64", target_feature = "simd128")) } {
+        if const {
+            !T::IS_F64 || S::f64s::LEN <= 2 && !cfg!(any(target_arch = "aarch64", target_feature = "simd128"))
+        } {
             return None;
         }
-        if !(T::IS_F64 && self.uses_kernel()) {
+        if !self.uses_kernel() || BENT && !self.world.falls_freely(ball) {
             return None;
         }
-        let candidates = self.search.padded_neighbours(ball);
-        Some(propose(simd, &self.world, self.now.to_f64(), [ball as u32, except as u32], candidates))
+        let (now, candidates) = (self.now.to_f64(), self.search.padded_neighbours(ball));
+        Some(propose::<S, T, D, BENT>(simd, &self.world, now, [ball as u32, except as u32], candidates))
     }
 
     /// The exact prediction, from a proposal. It also notes the ball's [runner-up time](Self::replace_stale).
     #[inline(always)]
-    fn decide(&mut self, ball: usize, except: usize, proposal: Proposal) -> Prediction<T> {
-        let mut prediction = self.shell_exit(ball, &self.world.flights[ball].motion_at(&self.now, None));
+    fn decide<const BENT: bool>(&mut self, ball: usize, except: usize, proposal: Proposal) -> Prediction<T> {
+        let mut prediction = self.shell_exit(ball, &self.world.free_motion::<BENT>(ball, &self.now));
         let runner_up = self.now.to_f64() + proposal.runner_up;
         self.runner_up_times[ball] = runner_up;
-        if self.search.is_near_walls(&self.world, ball) {
-            prediction = self.meet_walls_straight(ball, prediction);
+        if self.search.is_near_walls(&self.world, ball) || proposal.is_partial {
+            prediction = if BENT {
+                self.meet_the_rest(ball, proposal.is_partial, runner_up, prediction)
+            } else {
+                self.meet_walls_straight(ball, prediction)
+            };
             self.runner_up_times[ball] = runner_up.min(prediction.due.to_f64());
         }
-        if proposal.wait < NEVER {
-            self.meet_straight(ball, proposal.other as usize, &mut prediction);
+        // An exact time costs more where flights are bent, so it is not worked out for what comes too late.
+        if proposal.wait < NEVER && !(BENT && self.now.to_f64() + proposal.wait > prediction.due.to_f64()) {
+            self.meet_falling::<BENT>(ball, proposal.other as usize, &mut prediction);
         }
         if runner_up <= prediction.due.to_f64().min(NEVER) {
-            self.runner_up_times[ball] = NO_RUNNER_UP;
             return self.search_and_predict(ball, except);
+        }
+        prediction
+    }
+
+    /// Meets what the kernel does not: the walls, and the `neighbours` that do not fall freely. Whatever comes
+    /// after the `runner_up` may be left out.
+    #[inline(never)]
+    fn meet_the_rest(
+        &self,
+        ball: usize,
+        neighbours: bool,
+        runner_up: f64,
+        mut prediction: Prediction<T>,
+    ) -> Prediction<T> {
+        let world = &self.world;
+        let bound =
+            Prediction { due: prediction.due.clone().lesser(T::from_f64(runner_up, 0)), ..prediction };
+        let at_anchor = world.free_motion::<true>(ball, &world.flights[ball].time);
+        let mut first = self.meet_walls(ball, &at_anchor, &T::infinity(), bound);
+        for other in self.search.neighbours(ball).iter().filter(|_| neighbours).map(|&other| other as usize) {
+            if !world.falls_freely(other) {
+                self.meet_any(ball, &at_anchor, other, false, &mut first);
+            }
+        }
+        prediction.touching = first.touching;
+        if first.cause != prediction.cause {
+            prediction.offer(first.due, first.cause);
         }
         prediction
     }
@@ -117,7 +157,11 @@ impl<T: Real, const D: usize> Engine<T, D> {
         if runner_up == NO_RUNNER_UP || !self.uses_kernel() {
             return self.reschedule(ball);
         }
-        let mut prediction = self.shell_exit(ball, &self.world.flights[ball].motion_at(&self.now, None));
+        let mut prediction = if self.world.is_bent() {
+            self.shell_exit(ball, &self.world.free_motion::<true>(ball, &self.now))
+        } else {
+            self.shell_exit(ball, &self.world.free_motion::<false>(ball, &self.now))
+        };
         let soonest = select_unpredictable(runner_up < NEVER, runner_up.next_down(), f64::INFINITY);
         prediction.offer(T::from_f64(soonest, 0), cause);
         let Prediction { due, cause, .. } = prediction;
@@ -132,14 +176,15 @@ impl<T: Real, const D: usize> Engine<T, D> {
 
     /// The prediction with no help from the kernel.
     #[inline(never)]
-    fn predict_scalar(&self, ball: usize, except: usize) -> Prediction<T> {
-        if !self.world.is_plain() || self.search.narrow {
+    fn predict_scalar(&mut self, ball: usize, except: usize) -> Prediction<T> {
+        self.runner_up_times[ball] = NO_RUNNER_UP;
+        if self.world.is_bent() || self.search.narrow {
             return self.predict_any(ball, except);
         }
         let mut prediction = self.shell_exit(ball, &self.world.flights[ball].motion_at(&self.now, None));
         for other in self.search.neighbours(ball).iter().map(|&other| other as usize) {
             if other != ball && other != except {
-                self.meet_straight(ball, other, &mut prediction);
+                self.meet_falling::<false>(ball, other, &mut prediction);
             }
         }
         if self.search.is_near_walls(&self.world, ball) {
@@ -155,23 +200,31 @@ impl<T: Real, const D: usize> Engine<T, D> {
         Prediction { due, cause: Cause::Shell.pack(), touching: 0 }
     }
 
-    /// Meets the nearest image of `other`, where all flights are straight.
+    /// Meets the nearest image of `other`, where both fall freely. Their time comes from the later anchor.
     #[inline(always)]
-    fn meet_straight(&self, ball: usize, other: usize, prediction: &mut Prediction<T>) {
-        let World { flights, period, tolerance, .. } = &self.world;
-        let (a, b) = (&flights[ball], &flights[other]);
-        let start = a.time.clone().greater(b.time.clone());
-        let shift =
-            period.shift(period.nearest((a.position_at(&self.now) - b.position_at(&self.now)).to_f64()));
+    fn meet_falling<const BENT: bool>(&self, ball: usize, other: usize, prediction: &mut Prediction<T>) {
+        let world @ World { flights, period, tolerance, .. } = &self.world;
+        let start = flights[ball].time.clone().greater(flights[other].time.clone());
+        let at = |time: &T| (world.free_motion::<BENT>(ball, time), world.free_motion::<BENT>(other, time));
+        let (own, theirs) = at(&start);
+        // The nearest image is the one that is nearest now.
+        let offset = if BENT && start == self.now {
+            &own.position - &theirs.position
+        } else {
+            let (own, theirs) = at(&self.now);
+            own.position - theirs.position
+        };
         let approach =
-            Approach::between(&a.motion_at(&start, None), &b.motion_at(&start, None), &shift, tolerance);
+            Approach::between(&own, &theirs, &period.shift(period.nearest(offset.to_f64())), tolerance);
         prediction.touching += u32::from(approach.touches());
-        if let Some(wait) = approach.straight_wait() {
+        let wait =
+            if BENT && !world.growth.is_zero() { approach.growing_wait() } else { approach.straight_wait() };
+        if let Some(wait) = wait {
             prediction.offer(wait + start, Cause::Ball(other).pack());
         }
     }
 
-    /// The prediction for any flights in any box. A pair's time comes from its two flights alone, from the later anchor.
+    /// The prediction for any flights in any box.
     #[inline(never)]
     fn predict_any(&self, ball: usize, except: usize) -> Prediction<T> {
         let world = &self.world;
@@ -186,27 +239,41 @@ impl<T: Real, const D: usize> Engine<T, D> {
         let at_anchor = world.motion(ball, anchor);
         let mut prediction = self.meet_walls(ball, &at_anchor, &world.horizon(ball, anchor), prediction);
         for other in self.search.neighbours(ball).iter().map(|&other| other as usize) {
-            if other == ball || world.is_pocketed(other) {
-                continue;
-            }
-            let start = anchor.clone().greater(world.flights[other].time.clone());
-            let later = (start > *anchor).then(|| world.motion(ball, &start));
-            let (own, theirs) = (later.as_ref().unwrap_or(&at_anchor), world.motion(other, &start));
-            let horizon = world.horizon(ball, &start).lesser(world.horizon(other, &start));
-            self.search.images(world, ball, other, |image| {
-                if other == except
-                    && image == world.period.nearest((&own.position - &theirs.position).to_f64())
-                {
-                    return;
-                }
-                let approach = Approach::between(own, &theirs, &world.period.shift(image), &world.tolerance);
-                prediction.touching += u32::from(approach.touches());
-                if let Some(wait) = approach.wait_for_ball(&horizon, &self.limit(&prediction, &start)) {
-                    prediction.offer(wait + &start, Cause::Ball(other).pack());
-                }
-            });
+            self.meet_any(ball, &at_anchor, other, other == except, &mut prediction);
         }
         prediction
+    }
+
+    /// Meets every image of `other`, but for the nearest if it is `parting`. A pair's time comes from its
+    /// two flights alone, from the later anchor.
+    #[inline(never)]
+    fn meet_any(
+        &self,
+        ball: usize,
+        at_anchor: &Motion<T, D>,
+        other: usize,
+        parting: bool,
+        prediction: &mut Prediction<T>,
+    ) {
+        let (world, anchor) = (&self.world, &self.world.flights[ball].time);
+        if other == ball || world.is_pocketed(other) {
+            return;
+        }
+        let start = anchor.clone().greater(world.flights[other].time.clone());
+        let later = (start > *anchor).then(|| world.motion(ball, &start));
+        let (own, theirs) = (later.as_ref().unwrap_or(at_anchor), world.motion(other, &start));
+        let horizon = world.horizon(ball, &start).lesser(world.horizon(other, &start));
+        self.search.images(world, ball, other, 0.0, |image| {
+            if parting && image == world.period.nearest((&own.position - &theirs.position).to_f64()) {
+                return;
+            }
+            let approach = Approach::between(own, &theirs, &world.period.shift(image), &world.tolerance);
+            let approach = Approach { is_held: world.is_held(ball) && world.is_held(other), ..approach };
+            prediction.touching += u32::from(approach.touches());
+            if let Some(wait) = approach.wait_for_ball(&horizon, &self.limit(prediction, &start)) {
+                prediction.offer(wait + &start, Cause::Ball(other).pack());
+            }
+        });
     }
 
     /// A wait from `start` beyond which nothing can come before the event in hand.
@@ -247,7 +314,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     /// Finds and schedules a ball's next event.
     #[inline(never)]
     pub(super) fn reschedule(&mut self, ball: usize) {
-        let prediction = self.predict_next(ball, false);
+        let prediction = self.predict_next(ball, ball, false);
         self.schedule(ball, prediction);
     }
 
@@ -256,11 +323,11 @@ impl<T: Real, const D: usize> Engine<T, D> {
         self.calendar.schedule(Event { due, ball: ball as u32, cause }, self.serial);
     }
 
-    /// The next event of a ball, in a new shell if `renew`.
+    /// The next event of a ball, in a new shell if `renew`. See [`predict`](Self::predict) for `except`.
     #[inline(never)]
-    pub(super) fn predict_next(&mut self, ball: usize, renew: bool) -> Prediction<T> {
+    pub(super) fn predict_next(&mut self, ball: usize, except: usize, renew: bool) -> Prediction<T> {
         if self.search.plan.skin.is_infinite() && !self.search.plan.vectors {
-            return self.predict_scalar(ball, ball);
+            return self.predict_scalar(ball, except);
         }
         with_vectors!(self.search.level, simd => {
             if renew {
@@ -268,7 +335,11 @@ impl<T: Real, const D: usize> Engine<T, D> {
             } else {
                 self.search.update_neighbours(simd, &self.world, ball, &self.now);
             }
-            let prediction = self.predict(simd, ball, ball);
+            let prediction = if self.world.is_bent() {
+                self.predict::<_, true>(simd, ball, except)
+            } else {
+                self.predict::<_, false>(simd, ball, except)
+            };
             if renew {
                 self.search.join_lists(simd, ball);
             }

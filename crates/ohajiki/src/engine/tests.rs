@@ -80,6 +80,35 @@ fn every_search_gives_the_same_bits_for_a_big_ball_walls_and_collapse() {
 }
 
 #[test]
+fn every_search_gives_the_same_bits_under_gravity_until_a_pile_sleeps() {
+    let mut bounds = Bounds::periodic([0.0; 3], [8.0; 3]);
+    bounds.periodic[2] = false;
+    assert_same_bits(&filled(Scene::new().with_bounds(bounds).with_gravity([0.1, 0.0, -1.0]), 200), 4000);
+    for width in [3.0, 3.4] {
+        let scene =
+            Scene::new().with_bounds(Bounds::solid([0.0; 2], [width, 6.0])).with_gravity([0.0, -10.0]);
+        assert_same_bits(&filled(scene.with_restitution(0.4), 7), u64::MAX);
+    }
+}
+
+#[test]
+fn the_kernel_changes_no_bit_of_a_compression() {
+    let scene = filled(Scene::new().with_bounds(Bounds::solid([0.0; 2], [20.0; 2])), 150);
+    for growth in [0.001, 1.0] {
+        let [ours, expected] = [true, false].map(|vectors| {
+            let mut engine = Engine::new(World::new(scene.clone(), 0, None), 0.0, 1.4);
+            engine.search.fixed_plan = Some(Plan { skin: 0.4, lists: true, lead: 0.5, vectors });
+            engine.world.growth = growth;
+            engine.restart();
+            engine.run(&(0.35 / growth), 3000, u64::MAX).unwrap();
+            assert!(engine.world.totals.ball_collisions > 20);
+            format!("{:?}", engine.world.flights)
+        });
+        assert!(ours == expected, "{growth}");
+    }
+}
+
+#[test]
 fn every_search_gives_the_same_bits_on_cloth() {
     let mut scene = Table::Pool7Ft.scene();
     scene.balls = Table::Pool7Ft.rack(Rack::EightBall);

@@ -65,7 +65,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     #[cold]
     pub(super) fn refuse_crush(&self) -> Result<(), Fault> {
         let World { flights, bodies, .. } = &self.world;
-        if self.now.to_f64() > CRUSH_SPAN * self.time().to_f64() {
+        if self.serial < self.rebase_interval() || self.now.to_f64() > CRUSH_SPAN * self.time().to_f64() {
             return Ok(());
         }
         let busy = || (0..flights.len()).filter(|&ball| bodies[ball].changed > self.serial / 2);

@@ -2,9 +2,11 @@
 
 use super::memory::large_vec;
 use super::period::Period;
+use super::settling::Settling;
 use crate::number::Real;
 use crate::physics::approach::Tolerance;
 use crate::physics::flight::{Course, Flight, Motion, rounding};
+use crate::physics::hop::{Hops, smaller_radius};
 use crate::physics::surface::Surface;
 use crate::record::Totals;
 use crate::scene::{Ball, Scene};
@@ -31,9 +33,15 @@ pub(crate) struct World<T, const D: usize> {
     pub surfaces: Vec<Surface<T, D>>,
     pub flights: Vec<Flight<T, D>>,
     pub bodies: Vec<Body<T, D>>,
-    /// Empty if every flight is straight.
+    /// Empty if every flight is straight. Only a spin may be changed without [`set_course`](Self::set_course).
     pub courses: Vec<Course<T, D>>,
-    has_courses: bool,
+    pub has_courses: bool,
+    /// For each course, whether it is free fall, and how many are not.
+    pub falling: Vec<bool>,
+    pub not_falling: usize,
+    pub hops: Hops<T>,
+    /// Empty unless there are gravity and losses. A ball has a record once it has been in a pile.
+    pub settling: Vec<Option<Settling<T, D>>>,
     pub period: Period<T, D>,
     /// While a scene is compressed, a radius is the stored one × (1 + `growth` × time).
     pub growth: T,
@@ -56,6 +64,14 @@ impl<T: Real, const D: usize> World<T, D> {
             flights: large_vec(balls.len()),
             bodies: large_vec(balls.len()),
             courses: Vec::new(),
+            falling: Vec::new(),
+            not_falling: 0,
+            hops: Hops {
+                gravity: setting.gravity.length(),
+                least_rebound: setting.least_rebound.clone(),
+                point_radius: T::zero(),
+            },
+            settling: Vec::new(),
             has_courses: bends || balls.iter().any(|ball| ball.pocketed),
             period: Period::of(&setting),
             growth: T::zero(),
@@ -65,14 +81,23 @@ impl<T: Real, const D: usize> World<T, D> {
             totals: Totals::default(),
             setting,
         };
-        let mut anchors = anchors.into_iter().flatten();
-        for ball in balls {
-            world.insert(world.flights.len(), ball, zero.clone());
-            if let Some(anchor) = anchors.next() {
-                world.set_anchor(world.flights.len() - 1, anchor);
-            }
-        }
+        balls.into_iter().enumerate().for_each(|(index, ball)| world.insert(index, ball, zero.clone()));
+        world.forget_piles();
+        anchors.into_iter().flatten().enumerate().for_each(|(ball, anchor)| world.set_anchor(ball, anchor));
         world
+    }
+
+    /// Starts all piles afresh, after a change to the balls or the surfaces.
+    pub fn forget_piles(&mut self) {
+        self.settling.clear();
+        let restitutions = self.surfaces.iter().map(|surface| &surface.restitution);
+        let has_losses = restitutions.chain([&self.setting.restitution]).any(|e| *e < T::int(1));
+        if !self.setting.gravity.is_zero() {
+            let balls = self.flights.iter().map(|flight| &flight.radius);
+            let radii = balls.chain(self.surfaces.iter().map(|surface| &surface.piece.radius));
+            self.hops.point_radius = radii.fold(T::zero(), |least, radius| smaller_radius(&least, radius));
+            self.settling.resize(if has_losses { self.flights.len() } else { 0 }, None);
+        }
     }
 
     /// Adds a ball that is as given at `time`.
@@ -88,7 +113,9 @@ impl<T: Real, const D: usize> World<T, D> {
                 movable && !pocketed,
                 &self.tolerance.rounding,
             );
-            self.courses.insert(index, Course { pocketed, ..course });
+            self.courses.insert(index, course.clone());
+            self.falling.insert(index, true);
+            self.set_course(index, Course { pocketed, ..course });
         }
         let (mass, inverse_mass) =
             if movable { (mass.clone(), T::int(1) / mass) } else { (T::zero(), T::zero()) };
@@ -101,37 +128,83 @@ impl<T: Real, const D: usize> World<T, D> {
         self.bodies.remove(ball);
         if self.has_courses {
             self.courses.remove(ball);
+            self.not_falling -= usize::from(!self.falling.remove(ball));
+        }
+    }
+
+    /// Gives a ball a course, if the world has any.
+    #[inline]
+    pub fn set_course(&mut self, ball: usize, course: Course<T, D>) {
+        if self.has_courses {
+            let falls = course.acceleration == self.setting.gravity
+                && self.setting.cloth.is_none()
+                && !(course.pocketed || course.held);
+            self.not_falling += usize::from(self.falling[ball]);
+            self.not_falling -= usize::from(falls);
+            (self.courses[ball], self.falling[ball]) = (course, falls);
         }
     }
 
     fn set_anchor(&mut self, ball: usize, anchor: Anchor<T, D>) {
-        let Anchor { time, image, acceleration, duration, load } = anchor;
+        let Anchor { time, image, acceleration, duration, load, held, settling } = anchor;
         (self.flights[ball].time, self.bodies[ball].image) = (time, image);
-        if let Some(course) = self.courses.get_mut(ball) {
-            (course.acceleration, course.duration, course.load) = (acceleration, duration, load);
+        // Nothing could wake a ball that a damaged state holds where no run would.
+        let held = held && !self.setting.gravity.is_zero() && !self.is_pocketed(ball);
+        self.set_course(ball, Course { acceleration, duration, load, held, ..self.course(ball) });
+        if let Some(record) = self.settling.get_mut(ball) {
+            *record = Settling::from_numbers(&settling);
         }
     }
 
     /// What a checkpoint needs of a ball, beside its state at that anchor.
     pub fn anchor_of(&self, ball: usize) -> Anchor<T, D> {
-        let Course { acceleration, duration, load, .. } = self.course(ball);
-        Anchor {
-            time: self.flights[ball].time.clone(),
-            image: self.bodies[ball].image,
-            acceleration,
-            duration,
-            load,
-        }
+        let Course { acceleration, duration, load, held, .. } = self.course(ball);
+        let (time, image) = (self.flights[ball].time.clone(), self.bodies[ball].image);
+        let settling =
+            self.settling.get(ball).and_then(Option::as_ref).map_or_else(Vec::new, Settling::to_numbers);
+        Anchor { time, image, acceleration, duration, load, held, settling }
     }
 
     pub fn course(&self, ball: usize) -> Course<T, D> {
         self.courses.get(ball).cloned().unwrap_or_else(|| Course::steady(Vector::zero()))
     }
 
-    /// Whether all flights are straight and all radii fixed.
+    /// Whether any ball accelerates or grows. The hot code is compiled twice, for each answer, as `BENT`.
     #[inline]
-    pub fn is_plain(&self) -> bool {
-        self.courses.is_empty() && self.growth.is_zero()
+    pub fn is_bent(&self) -> bool {
+        self.has_courses || !self.growth.is_zero()
+    }
+
+    /// Whether a ball has gravity's acceleration, if any, and no other. Two such balls move straight
+    /// relative to each other, so the kernel and the lone contact's path apply to them.
+    #[inline]
+    pub fn falls_freely(&self, ball: usize) -> bool {
+        self.not_falling == 0 || self.falling[ball]
+    }
+
+    #[inline]
+    pub fn is_movable(&self, ball: usize) -> bool {
+        !self.bodies[ball].inverse_mass.is_zero()
+    }
+
+    #[inline]
+    pub fn is_held(&self, ball: usize) -> bool {
+        self.courses.get(ball).is_some_and(|course| course.held)
+    }
+
+    /// The collisions so far, between balls and with walls.
+    #[inline]
+    pub fn collisions(&self) -> u64 {
+        self.totals.ball_collisions + self.totals.wall_collisions
+    }
+
+    /// Counts an impulse that a ball, or the cluster that it is in, gave to the room's boundary.
+    #[inline]
+    pub fn press_sides(&mut self, ball: usize, impulse: T) {
+        if let Some(Some(record)) = self.settling.get_mut(ball) {
+            record.side_impulse += impulse.clone();
+        }
+        self.totals.side_impulse += impulse;
     }
 
     #[inline]
@@ -149,8 +222,25 @@ impl<T: Real, const D: usize> World<T, D> {
     }
 
     #[inline]
+    fn acceleration(&self, ball: usize) -> Option<&Vector<T, D>> {
+        self.courses.get(ball).map(|course| &course.acceleration)
+    }
+
+    #[inline(always)]
     pub fn motion(&self, ball: usize, time: &T) -> Motion<T, D> {
-        let mut motion = self.flights[ball].motion_at(time, self.courses.get(ball));
+        self.grown(self.flights[ball].motion_at(time, self.acceleration(ball)), time)
+    }
+
+    /// The same for a ball that [falls freely](Self::falls_freely), without the cost of reading its course.
+    #[inline(always)]
+    pub fn free_motion<const BENT: bool>(&self, ball: usize, time: &T) -> Motion<T, D> {
+        let motion =
+            self.flights[ball].motion_at(time, (BENT && self.has_courses).then_some(&self.setting.gravity));
+        if BENT { self.grown(motion, time) } else { motion }
+    }
+
+    #[inline(always)]
+    fn grown(&self, mut motion: Motion<T, D>, time: &T) -> Motion<T, D> {
         if !self.growth.is_zero() {
             motion.growth = self.growth.clone() * &motion.radius;
             motion.radius += motion.growth.clone() * time;
@@ -190,16 +280,16 @@ impl<T: Real, const D: usize> World<T, D> {
 
     /// What a ball's flight has added to the kinetic integral by `time`.
     #[inline]
-    fn kinetic_integral(&self, ball: usize, time: &T, course: Option<&Course<T, D>>) -> T {
+    fn kinetic_integral(&self, ball: usize, time: &T, acceleration: Option<&Vector<T, D>>) -> T {
         let flight = &self.flights[ball];
-        flight.speed_integral(&(time.clone() - &flight.time), course) * self.bodies[ball].mass.half()
+        flight.speed_integral(&(time.clone() - &flight.time), acceleration) * self.bodies[ball].mass.half()
     }
 
     /// The totals with every flight counted up to `time`.
     pub fn totals_at(&self, time: &T) -> Totals<T> {
         let mut totals = self.totals.clone();
         for (ball, flight) in self.flights.iter().enumerate() {
-            totals.kinetic_integral += self.kinetic_integral(ball, time, self.courses.get(ball));
+            totals.kinetic_integral += self.kinetic_integral(ball, time, self.acceleration(ball));
             if let Some(course) = self.courses.get(ball) {
                 totals.side_impulse += (time.clone() - &flight.time) * &course.load;
             }
@@ -215,6 +305,8 @@ impl<T: Real, const D: usize> World<T, D> {
             self.totals.kinetic_integral += integral;
             let flight = &mut self.flights[ball];
             (flight.position, flight.time) = (flight.position_at(time), time.clone());
+        } else if self.falls_freely(ball) {
+            self.anchor_falling(ball, time);
         } else {
             self.anchor_on_course(ball, time);
         }
@@ -230,14 +322,23 @@ impl<T: Real, const D: usize> World<T, D> {
         Some(turns)
     }
 
+    #[inline(never)]
+    fn anchor_falling(&mut self, ball: usize, time: &T) {
+        let gravity = Some(&self.setting.gravity);
+        self.totals.kinetic_integral += self.kinetic_integral(ball, time, gravity);
+        let flight = &mut self.flights[ball];
+        let Motion { position, velocity, .. } = flight.motion_at(time, gravity);
+        (flight.position, flight.velocity, flight.time) = (position, velocity, time.clone());
+    }
+
     fn anchor_on_course(&mut self, ball: usize, time: &T) {
         let (integral, spin) =
-            (self.kinetic_integral(ball, time, self.courses.get(ball)), self.spin(ball, time));
+            (self.kinetic_integral(ball, time, self.acceleration(ball)), self.spin(ball, time));
         let (flight, course) = (&mut self.flights[ball], &mut self.courses[ball]);
         let (Motion { position, velocity, .. }, lag) =
-            (flight.motion_at(time, Some(course)), time.clone() - &flight.time);
+            (flight.motion_at(time, Some(&course.acceleration)), time.clone() - &flight.time);
         self.totals.kinetic_integral += integral;
-        self.totals.side_impulse += course.load.clone() * &lag;
+        let impulse = course.load.clone() * &lag;
         let ends = *time >= flight.time.clone() + &course.duration;
         (flight.velocity, course.spin) = match &self.setting.cloth {
             Some(cloth) if ends => {
@@ -247,6 +348,7 @@ impl<T: Real, const D: usize> World<T, D> {
         };
         (flight.position, flight.time) = (position, time.clone());
         course.duration -= lag;
+        self.press_sides(ball, impulse);
         if ends {
             self.release(ball);
         }
@@ -254,15 +356,16 @@ impl<T: Real, const D: usize> World<T, D> {
 
     /// Gives a ball, at its anchor, the course of one that touches nothing.
     pub fn release(&mut self, ball: usize) {
-        let (flight, movable) = (&self.flights[ball], !self.bodies[ball].inverse_mass.is_zero());
-        if let Some(course) = self.courses.get_mut(ball).filter(|course| !course.pocketed) {
-            *course = self.setting.free_course(
-                &flight.velocity,
+        if let Some(course) = self.courses.get(ball).filter(|course| !course.pocketed) {
+            let (Flight { velocity, radius, .. }, rounding) = (&self.flights[ball], &self.tolerance.rounding);
+            let course = self.setting.free_course(
+                velocity,
                 course.spin.clone(),
-                &flight.radius,
-                movable,
-                &self.tolerance.rounding,
+                radius,
+                self.is_movable(ball),
+                rounding,
             );
+            self.set_course(ball, course);
         }
     }
 }

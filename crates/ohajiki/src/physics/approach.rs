@@ -10,6 +10,9 @@ use crate::vector::Vector;
 /// touches both sides a little before the narrowest place, and must not be stopped there.
 const GRAZE: i64 = 256;
 
+/// A fall that has not met its form after so many steps to a tangent plane only just hits or misses it.
+const TANGENT_STEPS: usize = 10;
+
 /// The wait until two balls on straight relative paths touch: the lesser root of |d + ut| = `reach`.
 ///
 /// It is c / (−b + √(b² − ac)), with b² − ac taken as a·reach² − |d × u|², which does not cancel
@@ -32,6 +35,19 @@ fn straight_wait<T: Real, const D: usize>(
     None
 }
 
+/// Whether `room` + `rate`·t + `pull`·t²/2, which starts above zero, stays so until t = `span`.
+#[inline]
+fn stays_positive<T: Real>(room: T, rate: T, pull: T, span: &T) -> bool {
+    let turns_back_in_time = rate < T::zero() && pull > T::zero() && -rate.clone() < pull.clone() * span;
+    if turns_back_in_time {
+        rate.squared().half() < room * pull
+    } else if rate >= T::zero() && pull >= T::zero() {
+        true
+    } else {
+        span.is_finite() && (pull.half() * span + rate) * span + room > T::zero()
+    }
+}
+
 /// A ball's motion relative to something that it may hit, at one instant.
 #[derive(Clone, Debug)]
 pub(crate) struct Approach<T, const D: usize> {
@@ -49,6 +65,8 @@ pub(crate) struct Approach<T, const D: usize> {
     pub acceleration_slack: T,
     /// Whether the ball is thick enough to be allowed a [`GRAZE`].
     pub may_graze: bool,
+    /// Whether contact forces were worked out to keep this gap open. If it is pressed shut, that is their error.
+    pub is_held: bool,
 }
 
 /// The relative error of a run's numbers, and the size of the gravity that accelerations are cut from.
@@ -95,6 +113,7 @@ impl<T: Real, const D: usize> Approach<T, D> {
             slack,
             acceleration_slack: pull * &tolerance.rounding,
             may_graze: true,
+            is_held: false,
             growth,
         }
     }
@@ -119,6 +138,13 @@ impl<T: Real, const D: usize> Approach<T, D> {
             }
             _ => self.gap() <= self.slack,
         }
+    }
+
+    /// Whether it touches, or its gap is narrower than `margin`.
+    #[inline]
+    pub fn is_within(&self, margin: &T) -> bool {
+        let has_normal = || !(matches!(self.form, Form::Outside) && self.reach.is_zero());
+        self.touches() || !margin.is_zero() && self.gap() < *margin && has_normal()
     }
 
     /// The direction in which the gap opens, its curvature, and the error that rounding leaves in it.
@@ -181,7 +207,7 @@ impl<T: Real, const D: usize> Approach<T, D> {
         Self {
             offset: self.offset_after(wait),
             reach: self.growth.clone() * wait + &self.reach,
-            slack: (self.acceleration_slack.clone() * wait + &self.speed_slack) * wait + &self.slack,
+            slack: self.slack_after(wait),
             speed_slack: self.acceleration_slack.clone() * wait + &self.speed_slack,
             velocity: gain + &self.velocity,
             ..self.clone()
@@ -207,6 +233,12 @@ impl<T: Real, const D: usize> Approach<T, D> {
         (!self.touches() || self.rate(&self.bearing()) < T::zero()).then_some(wait)
     }
 
+    /// The same, if they grow and have no relative acceleration.
+    #[inline]
+    pub fn growing_wait(&self) -> Option<T> {
+        if self.reach.is_zero() { None } else { self.curved_wait(&T::infinity(), &|_| true) }
+    }
+
     /// The wait until a straight path meets a plane.
     #[inline(always)]
     pub fn flat_wait(&self) -> Option<T> {
@@ -225,26 +257,83 @@ impl<T: Real, const D: usize> Approach<T, D> {
             Form::Outside if self.reach.is_zero() => None,
             Form::Outside if self.is_straight() => self.straight_wait().filter(accept),
             _ if self.stays_clear(&horizon.clone().lesser(limit.clone())) => None,
+            Form::Flat(_) | Form::Outside if !horizon.is_finite() && self.growth.is_zero() => {
+                self.falling_wait(limit, &accept).unwrap_or_else(|| self.curved_wait(horizon, &accept))
+            }
             _ => self.curved_wait(horizon, &accept),
         }
     }
 
-    /// A quick test. The gap to a convex form is no less than the gap to its tangent plane, and that is a quadratic.
-    fn stays_clear(&self, span: &T) -> bool {
-        let room = self.gap() - &self.slack;
-        if room <= T::zero() || matches!(self.form, Form::Inside) {
+    /// A quick test that the gap stays open for `span`. The gap to a convex form is no less than the gap to
+    /// its tangent plane, and that is a quadratic.
+    pub fn stays_clear(&self, span: &T) -> bool {
+        let room = self.gap() - self.slack_after(span);
+        if room <= T::zero() {
             return false;
         }
-        let normal = self.bearing().normal;
-        let (rate, pull) = (normal.dot(&self.velocity) - &self.growth, normal.dot(&self.acceleration));
-        let turns_back_in_time = rate < T::zero() && pull > T::zero() && -rate.clone() < pull.clone() * span;
-        if turns_back_in_time {
-            rate.squared().half() < room * pull
-        } else if rate >= T::zero() && pull >= T::zero() {
-            true
-        } else {
-            span.is_finite() && (pull.half() * span + rate) * span + room > T::zero()
+        if matches!(self.form, Form::Inside) {
+            return stays_positive(
+                room,
+                self.growth.clone() - self.velocity.size(),
+                -self.acceleration.size(),
+                span,
+            );
         }
+        let normal = self.bearing().normal;
+        stays_positive(room, normal.dot(&self.velocity) - &self.growth, normal.dot(&self.acceleration), span)
+    }
+
+    /// A quick test that the ball stays more than `depth` behind a plane for `span`.
+    pub fn stays_behind(&self, depth: &T, span: &T) -> bool {
+        let Form::Flat(normal) = &self.form else { return false };
+        let room = -self.gap() - depth - self.slack_after(span);
+        room > T::zero()
+            && stays_positive(room, -normal.dot(&self.velocity), -normal.dot(&self.acceleration), span)
+    }
+
+    /// The slack after `wait`, or the present one if the wait is endless.
+    #[inline]
+    fn slack_after(&self, wait: &T) -> T {
+        if !wait.is_finite() {
+            return self.slack.clone();
+        }
+        (self.acceleration_slack.clone() * wait + &self.speed_slack) * wait + &self.slack
+    }
+
+    /// The answer of [`wait`](Self::wait) for a convex form, unless the ball grazes it or lingers on it.
+    ///
+    /// The gap to the tangent plane is a quadratic, and never wider than the true gap. So stepping to its root
+    /// skips no impact, and converges as Newton's method does. That is several times quicker than the quartic.
+    fn falling_wait(&self, limit: &T, accept: &dyn Fn(&T) -> bool) -> Option<Option<T>> {
+        let (mut wait, mut then) = (T::zero(), self.clone());
+        for step in 0..TANGENT_STEPS {
+            let (gap, bearing) = (then.gap(), then.bearing());
+            let (rate, pull) = (bearing.normal.dot(&then.velocity), bearing.normal.dot(&then.acceleration));
+            let touches = gap <= if step == 0 { then.slack.clone() } else { then.slack.half().half() };
+            // The depth that it would reach against `pull`, or the height of its hop, must be clear of rounding.
+            let is_clear =
+                || !then.rate(&bearing).is_zero() && rate.squared() > pull.abs() * &then.slack * T::int(4);
+            if gap < -then.slack.clone() || touches && !is_clear() {
+                return None;
+            }
+            if touches && rate < T::zero() {
+                let is_hit = accept(&wait);
+                return (is_hit || bearing.curvature.is_zero()).then(|| is_hit.then_some(wait));
+            }
+            let gap = gap.greater(T::zero());
+            let discriminant = rate.squared() - (pull.clone() + &pull) * &gap;
+            if discriminant < T::zero() || rate >= T::zero() && pull >= T::zero() {
+                return Some(None);
+            }
+            let root = discriminant.sqrt();
+            wait +=
+                if rate < T::zero() { (gap.clone() + gap) / (root - rate) } else { -(root + rate) / pull };
+            if wait > *limit {
+                return Some(None);
+            }
+            then = self.after(&wait);
+        }
+        None
     }
 
     /// A polynomial in the wait that has the gap's sign, and the value in it of a gap of one slack.
@@ -274,7 +363,8 @@ impl<T: Real, const D: usize> Approach<T, D> {
         if touches {
             let bearing = self.bearing();
             let exact = Bearing { may_graze: false, ..bearing.clone() };
-            let presses = self.rate(&exact) <= zero && self.gap_acceleration(&bearing) < zero;
+            let presses =
+                !self.is_held && self.rate(&exact) <= zero && self.gap_acceleration(&bearing) < zero;
             if (self.rate(&bearing) < zero || presses) && accept(&zero) {
                 return Some(zero);
             }
@@ -332,6 +422,7 @@ pub(crate) struct Bearing<T, const D: usize> {
     pub curvature: T,
     /// The angle by which rounding may have turned the normal.
     pub error: T,
+    /// Whether a [`GRAZE`] counts as a miss.
     may_graze: bool,
 }
 

@@ -1,11 +1,17 @@
 //! Balls that touch at one instant, and their contacts.
 
+use smallvec::SmallVec;
+
 use super::approach::{Approach, Bearing, Tolerance};
 use super::flight::Course;
+use super::hop::{Hops, carries_weight, smaller_radius};
 use crate::number::Real;
 use crate::record::{Collision, Other, Totals};
 use crate::scene::Scene;
 use crate::vector::Vector;
+
+/// One item for each of some contacts or members. Most clusters are so small that it needs no allocation.
+pub(crate) type List<I> = SmallVec<[I; 4]>;
 
 /// A ball in a cluster.
 #[derive(Clone, Debug)]
@@ -17,6 +23,18 @@ pub(crate) struct Member<T, const D: usize> {
     pub radius: T,
     pub inverse_mass: T,
     pub course: Course<T, D>,
+}
+
+impl<T: Real, const D: usize> Member<T, D> {
+    pub fn is_movable(&self) -> bool {
+        !self.inverse_mass.is_zero()
+    }
+
+    /// Holds it still for `duration`.
+    pub fn stop(&mut self, duration: T) {
+        self.velocity = Vector::zero();
+        self.course = Course { held: true, duration, ..Course::steady(Vector::zero()) };
+    }
 }
 
 /// Where a member touches another member or a wall.
@@ -34,6 +52,8 @@ pub(crate) struct Contact<T, const D: usize> {
     pub friction: T,
     /// The speed at which growth alone shuts the gap.
     pub growth: T,
+    /// 0 if they touch. Only a pile that is under review has wider contacts.
+    pub gap: T,
     /// The gap that rounding could explain.
     pub slack: T,
     /// See [`Tolerance::least_speed`].
@@ -61,6 +81,7 @@ impl<T: Real, const D: usize> Contact<T, D> {
             friction: friction.clone(),
             least_speed: tolerance.least_speed(&approach.slack),
             growth: approach.closing_growth(),
+            gap: if approach.touches() { T::zero() } else { approach.gap() },
             slack: approach.slack.clone(),
             arrival: T::zero(),
         }
@@ -77,6 +98,10 @@ impl<T: Real, const D: usize> Contact<T, D> {
         self.other == other.other && (&self.bearing.normal - &other.bearing.normal).size() <= error
     }
 
+    pub fn is_flat(&self) -> bool {
+        self.bearing.curvature.is_zero()
+    }
+
     pub fn is_elastic(&self) -> bool {
         self.restitution == T::int(1)
     }
@@ -90,6 +115,7 @@ pub(crate) struct Wedge(pub Vec<usize>);
 pub(crate) struct Context<'a, T, const D: usize> {
     pub setting: &'a Scene<T, D>,
     pub rounding: &'a T,
+    pub hops: &'a Hops<T>,
     pub time: T,
     pub totals: &'a mut Totals<T>,
     pub log: Option<&'a mut Vec<Collision<T, D>>>,
@@ -102,13 +128,24 @@ pub(crate) struct Cluster<T, const D: usize> {
     pub contacts: Vec<Contact<T, D>>,
     /// The largest error that this impact has left in a velocity so far.
     pub(super) noise: T,
+    /// Whether a member is already hopping in a pile.
+    pub in_pile: bool,
+    /// Whether this impact left a pressed contact that could not be opened.
+    pub is_stuck: bool,
     /// Each member's contacts. Rows past the last member are left over from larger clusters.
     links: Vec<Vec<usize>>,
 }
 
 impl<T: Real, const D: usize> Default for Cluster<T, D> {
     fn default() -> Self {
-        Self { members: Vec::new(), contacts: Vec::new(), noise: T::zero(), links: Vec::new() }
+        Self {
+            members: Vec::new(),
+            contacts: Vec::new(),
+            noise: T::zero(),
+            in_pile: false,
+            is_stuck: false,
+            links: Vec::new(),
+        }
     }
 }
 
@@ -127,6 +164,53 @@ impl<T: Real, const D: usize> Cluster<T, D> {
     /// The contacts that feel an impulse on `member`: none, if it cannot be moved.
     pub fn links(&self, member: usize) -> &[usize] {
         if self.members[member].inverse_mass.is_zero() { &[] } else { &self.links[member] }
+    }
+
+    /// The contacts that an impulse at contact `k` affects.
+    pub fn neighbours(&self, k: usize) -> impl Iterator<Item = usize> {
+        self.contacts[k].ends().flat_map(|(member, _)| self.links(member).iter().copied())
+    }
+
+    /// Parts `contacts`, which are in order, into connected groups. Each is in an order that keeps neighbours close.
+    pub fn groups(&self, contacts: &[usize]) -> List<List<usize>> {
+        let (mut groups, mut taken) = (List::new(), List::from_elem(false, contacts.len()));
+        for first in 0..contacts.len() {
+            if std::mem::replace(&mut taken[first], true) {
+                continue;
+            }
+            let (mut group, mut next) = (List::from_elem(contacts[first], 1), 0);
+            while let Some(&k) = group.get(next) {
+                for other in self.neighbours(k) {
+                    if contacts
+                        .binary_search(&other)
+                        .is_ok_and(|place| !std::mem::replace(&mut taken[place], true))
+                    {
+                        group.push(other);
+                    }
+                }
+                next += 1;
+            }
+            groups.push(group);
+        }
+        groups
+    }
+
+    /// The contacts that `keep` accepts, group by group.
+    pub fn contacts_where(&self, keep: impl Fn(&Contact<T, D>) -> bool) -> List<usize> {
+        let kept: List<usize> = (0..self.contacts.len()).filter(|&k| keep(&self.contacts[k])).collect();
+        if kept.len() <= 2 { kept } else { self.groups(&kept).into_iter().flatten().collect() }
+    }
+
+    /// What `impulses` on `contacts` would add to each member's velocity.
+    pub fn gains(&self, contacts: &[usize], impulses: &[T]) -> List<Vector<T, D>> {
+        let mut gains = List::from_elem(Vector::zero(), self.members.len());
+        for (contact, impulse) in contacts.iter().map(|&k| &self.contacts[k]).zip(impulses) {
+            for (member, sign) in contact.ends() {
+                gains[member] +=
+                    &contact.bearing.normal * (T::int(sign) * impulse * &self.members[member].inverse_mass);
+            }
+        }
+        gains
     }
 
     /// The first member's value less the second's.
@@ -192,6 +276,41 @@ impl<T: Real, const D: usize> Cluster<T, D> {
             || self.contacts.iter().any(|contact| !contact.growth.is_zero())
     }
 
+    /// The smallest radius among the members that are not points; 0 if all are.
+    pub fn least_radius(&self) -> T {
+        self.members.iter().fold(T::zero(), |least, member| smaller_radius(&least, &member.radius))
+    }
+
+    /// Whether a lossy contact with a ball or a curve has closed no faster than a pile's jitter.
+    pub fn was_slow(&self, hops: &Hops<T>) -> bool {
+        let jitter = hops.jitter(&self.least_radius());
+        self.contacts
+            .iter()
+            .any(|contact| !contact.is_flat() && !contact.is_elastic() && contact.arrival <= jitter)
+    }
+
+    /// For each member, whether it cannot simply fall: a chain of contacts leads down from it to a wall or an
+    /// infinite mass. A concave wall beside it will do, since that curves in below it.
+    pub fn propped(&self, gravity: &Vector<T, D>) -> List<bool> {
+        let mut propped: List<bool> = self.members.iter().map(|member| !member.is_movable()).collect();
+        let mut fresh: Vec<usize> = (0..self.contacts.len()).collect();
+        while let Some(k) = fresh.pop() {
+            let Contact { first, second, bearing: Bearing { normal, curvature, .. }, .. } = &self.contacts[k];
+            let (upper, lower) =
+                match (carries_weight(normal, gravity), normal.dot(gravity) < T::zero(), *second) {
+                    (true, true, lower) => (*first, lower),
+                    (true, false, Some(upper)) => (upper, Some(*first)),
+                    (false, _, None) if *curvature < T::zero() => (*first, None),
+                    _ => continue,
+                };
+            if !propped[upper] && lower.is_none_or(|lower| propped[lower]) {
+                propped[upper] = true;
+                fresh.extend(self.links(upper));
+            }
+        }
+        propped
+    }
+
     /// The wedge that `contacts` make.
     pub fn wedge(&self, contacts: impl IntoIterator<Item = usize>) -> Wedge {
         let ends = contacts.into_iter().flat_map(|k| self.contacts[k].ends());
@@ -200,7 +319,8 @@ impl<T: Real, const D: usize> Cluster<T, D> {
 }
 
 /// Zeroes a vector that is no larger than `error`.
-pub(super) fn zero_if_below<T: Real, const D: usize>(vector: &mut Vector<T, D>, error: &T) {
+#[inline]
+pub(crate) fn zero_if_below<T: Real, const D: usize>(vector: &mut Vector<T, D>, error: &T) {
     if vector.size() <= *error {
         *vector = Vector::zero();
     }

@@ -38,12 +38,21 @@ pub(crate) struct Course<T, const D: usize> {
     /// The force with which the ball rests on the room's boundary.
     pub load: T,
     pub pocketed: bool,
+    /// Whether it relies on the balls round it to keep their courses, as in a stack or a sleeping pile.
+    pub held: bool,
 }
 
 impl<T: Real, const D: usize> Course<T, D> {
     /// A constant acceleration, for ever.
     pub fn steady(acceleration: Vector<T, D>) -> Self {
-        Self { acceleration, duration: T::infinity(), spin: Vector::zero(), load: T::zero(), pocketed: false }
+        Self {
+            acceleration,
+            duration: T::infinity(),
+            spin: Vector::zero(),
+            load: T::zero(),
+            pocketed: false,
+            held: false,
+        }
     }
 }
 
@@ -75,7 +84,7 @@ impl<T: Real, const D: usize> Flight<T, D> {
 
     /// The motion at `time`: x + vt + at²/2.
     #[inline(always)]
-    pub fn motion_at(&self, time: &T, course: Option<&Course<T, D>>) -> Motion<T, D> {
+    pub fn motion_at(&self, time: &T, acceleration: Option<&Vector<T, D>>) -> Motion<T, D> {
         let mut motion = Motion {
             position: self.position_at(time),
             velocity: self.velocity.clone(),
@@ -84,7 +93,7 @@ impl<T: Real, const D: usize> Flight<T, D> {
             growth: T::zero(),
             magnitude: self.magnitude_at(time),
         };
-        if let Some(Course { acceleration, .. }) = course {
+        if let Some(acceleration) = acceleration {
             let lag = time.clone() - &self.time;
             let gain = acceleration * &lag;
             motion.position += &gain * lag.half();
@@ -97,9 +106,9 @@ impl<T: Real, const D: usize> Flight<T, D> {
 
     /// The integral of the squared speed over `lag` from the anchor.
     #[inline]
-    pub fn speed_integral(&self, lag: &T, course: Option<&Course<T, D>>) -> T {
+    pub fn speed_integral(&self, lag: &T, acceleration: Option<&Vector<T, D>>) -> T {
         let mut mean = self.velocity.squared();
-        if let Some(Course { acceleration, .. }) = course {
+        if let Some(acceleration) = acceleration {
             let gain = acceleration * lag;
             mean += self.velocity.dot(&gain) + gain.squared() / T::int(3);
         }

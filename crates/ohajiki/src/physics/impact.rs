@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::cluster::{Cluster, Context, Wedge};
+use super::cluster::{Cluster, Context, List, Wedge};
 use super::impulses::Coupling;
 use crate::number::Real;
 use crate::record::{Collision, Other};
@@ -36,8 +36,20 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         let energy = if context.setting.cloth.is_some() || !is_lone { self.energy() } else { T::zero() };
         let written =
             (!is_lone).then(|| (context.totals.clone(), context.log.as_ref().map_or(0, |log| log.len())));
-        self.noise = T::zero();
-        let outcome = self.resolve(context)?;
+        (self.noise, self.is_stuck) = (T::zero(), false);
+        let outcome = self.resolve(context);
+        let stuck = match &outcome {
+            Ok(Outcome::Resolved) => None,
+            Ok(Outcome::Unfinished) => Some(&self.wedge(0..self.contacts.len())),
+            Err(wedge) => Some(wedge),
+        };
+        if let Some(wedge) = stuck.filter(|_| !context.setting.gravity.is_zero()) {
+            self.release(context);
+            if self.lock(wedge, context) {
+                return Ok(Outcome::Resolved);
+            }
+        }
+        let outcome = outcome?;
         if let Some((totals, rows)) = written.filter(|_| self.has_run_away(&energy)) {
             *context.totals = totals;
             context.log.iter_mut().for_each(|log| log.truncate(rows));
@@ -57,11 +69,14 @@ impl<T: Real, const D: usize> Cluster<T, D> {
     }
 
     fn resolve(&mut self, context: &mut Context<T, D>) -> Result<Outcome, Wedge> {
-        let mut to_check: Vec<usize> = (0..self.contacts.len()).collect();
+        let mut to_check: List<usize> = (0..self.contacts.len()).collect();
         let cap = ROUNDS + ROUNDS_PER_CONTACT * to_check.len();
         // The contacts that still closed in the later rounds.
         let mut still_closing = BTreeSet::<usize>::new();
         for round in 0..cap {
+            if self.in_pile && self.contacts.len() > 1 && self.only_creeps(&to_check, context) {
+                return self.stop_closing(true, context);
+            }
             let closed = match context.setting.impact {
                 ImpactRule::Simultaneous => self.simultaneous_round(to_check, context)?,
                 ImpactRule::Sequential => self.sequential_round(to_check, context)?,
@@ -81,62 +96,54 @@ impl<T: Real, const D: usize> Cluster<T, D> {
             self.refuse_wedge(&still_closing, context.rounding)?;
             return Ok(Outcome::Unfinished);
         }
+        self.stop_closing(false, context)
+    }
+
+    /// Whether some of `contacts` close, but only lossy ones, and more slowly than the least rebound. In a pile
+    /// their rounds would be lost in the hops that follow.
+    fn only_creeps(&self, contacts: &[usize], context: &Context<T, D>) -> bool {
+        let least = context.hops.speed(&self.least_radius());
+        let contacts = contacts.iter().map(|&k| &self.contacts[k]);
+        let mut closing = contacts.filter(|contact| self.closes(contact, context.rounding)).peekable();
+        closing.peek().is_some()
+            && closing.all(|contact| !contact.is_elastic() && -self.rate(contact) < least)
+    }
+
+    /// Cuts the rounds short, by impulses that just stop every contact closing. They may count as `collisions`.
+    fn stop_closing(&mut self, collisions: bool, context: &mut Context<T, D>) -> Result<Outcome, Wedge> {
         context.totals.approximations += 1;
-        let all = self.all_connected();
-        let rates = all.iter().map(|&k| self.rate(&self.contacts[k])).collect();
+        let all = self.contacts_where(|_| true);
+        let rates: List<T> = all.iter().map(|&k| self.rate(&self.contacts[k])).collect();
+        for (&k, rate) in all.iter().zip(&rates) {
+            if collisions && self.closes(&self.contacts[k], context.rounding) {
+                self.contacts[k].arrival = -rate.clone();
+            }
+        }
         let impulses = self.impulses(&all, rates, false, context.rounding)?;
-        self.strike(&all, &impulses, false, context);
+        self.strike(&all, &impulses, collisions, context);
         Ok(Outcome::Resolved)
-    }
-
-    /// The contacts that an impulse at contact `k` affects.
-    fn neighbours(&self, k: usize) -> impl Iterator<Item = usize> {
-        self.contacts[k].ends().flat_map(|(member, _)| self.links(member).iter().copied())
-    }
-
-    /// Takes the first connected group out of `left`, in an order that keeps neighbours close.
-    fn take_group(&self, left: &mut BTreeSet<usize>) -> Option<Vec<usize>> {
-        let mut group = vec![left.pop_first()?];
-        let mut next = 0;
-        while let Some(&k) = group.get(next) {
-            group.extend(self.neighbours(k).filter(|k| left.remove(k)));
-            next += 1;
-        }
-        Some(group)
-    }
-
-    /// All contacts, group by group.
-    pub(super) fn all_connected(&self) -> Vec<usize> {
-        if self.contacts.len() == 1 {
-            return vec![0];
-        }
-        let mut left = (0..self.contacts.len()).collect();
-        std::iter::from_fn(|| self.take_group(&mut left)).flatten().collect()
     }
 
     fn simultaneous_round(
         &mut self,
-        mut closing: Vec<usize>,
+        mut closing: List<usize>,
         context: &mut Context<T, D>,
-    ) -> Result<Vec<usize>, Wedge> {
-        closing.retain(|&k| self.closes(&self.contacts[k], context.rounding));
+    ) -> Result<List<usize>, Wedge> {
+        closing.retain(|&mut k| self.closes(&self.contacts[k], context.rounding));
         if closing.len() == 1 {
             self.reflect(&closing, context)?;
         } else {
-            let mut left = closing.iter().copied().collect();
-            while let Some(group) = self.take_group(&mut left) {
-                self.reflect(&group, context)?;
-            }
+            self.groups(&closing).iter().try_for_each(|group| self.reflect(group, context))?;
         }
         Ok(closing)
     }
 
     fn sequential_round(
         &mut self,
-        to_check: Vec<usize>,
+        to_check: List<usize>,
         context: &mut Context<T, D>,
-    ) -> Result<Vec<usize>, Wedge> {
-        let (mut left, mut closed) = (BTreeSet::from_iter(to_check), Vec::new());
+    ) -> Result<List<usize>, Wedge> {
+        let (mut left, mut closed) = (BTreeSet::from_iter(to_check), List::new());
         while let Some(k) = left.pop_first() {
             if self.closes(&self.contacts[k], context.rounding) {
                 self.reflect(&[k], context)?;
@@ -151,7 +158,7 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         let contacts = || group.iter().map(|&k| &self.contacts[k]);
         let bounce =
             contacts().map(|contact| contact.restitution.clone()).fold(T::int(1), T::lesser) + T::int(1);
-        let rates: Vec<T> = contacts().map(|contact| self.rate(contact)).collect();
+        let rates: List<T> = contacts().map(|contact| self.rate(contact)).collect();
         group.iter().zip(&rates).for_each(|(&k, rate)| self.contacts[k].arrival = -rate.clone());
         let mut impulses = self.impulses(group, rates, false, context.rounding)?;
         impulses.iter_mut().for_each(|impulse| *impulse = bounce.clone() * &*impulse);
@@ -168,7 +175,7 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         context: &mut Context<T, D>,
     ) {
         let first_row = context.log.as_ref().map_or(0, |log| log.len());
-        let mut logged = Vec::new();
+        let mut logged = List::new();
         for (&k, impulse) in group.iter().zip(impulses) {
             let contact = &self.contacts[k];
             match contact.other {
@@ -177,7 +184,7 @@ impl<T: Real, const D: usize> Cluster<T, D> {
                 _ => {}
             }
             // An impulse that only corrects the rounding error of an earlier round is not a collision.
-            if !collisions || -self.rate(contact) <= self.noise {
+            if !collisions || -self.rate(contact) <= self.noise.clone().greater(contact.least_speed.clone()) {
                 continue;
             }
             *(if contact.second.is_some() {
@@ -222,10 +229,9 @@ impl<T: Real, const D: usize> Cluster<T, D> {
     /// Refuses contacts on which some impulses p ≥ 0 move no ball. By Gordan's theorem that is so
     /// exactly when no velocities open them all. Masses do not matter, so all are taken as 1.
     fn refuse_wedge(&self, still_closing: &BTreeSet<usize>, rounding: &T) -> Result<(), Wedge> {
-        let mut left = still_closing.clone();
-        while let Some(group) = self.take_group(&mut left) {
+        for group in self.groups(&still_closing.iter().copied().collect::<List<_>>()) {
             let coupling = Coupling::new(self, &group, |_| T::int(1));
-            let (_, shut) = coupling.solve(&vec![T::int(-1); group.len()], rounding);
+            let (_, shut) = coupling.solve(&List::from_elem(T::int(-1), group.len()), rounding);
             if !shut.is_empty() {
                 return Err(self.wedge(shut.into_iter().map(|row| group[row])));
             }

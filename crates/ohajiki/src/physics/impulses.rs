@@ -1,8 +1,6 @@
 //! The impulses that just stop a set of contacts closing: a non-negative least-squares problem.
 
-use std::collections::BTreeMap;
-
-use super::cluster::{Cluster, Wedge};
+use super::cluster::{Cluster, List, Wedge};
 use crate::number::{Real, sum};
 use crate::vector::Vector;
 
@@ -27,8 +25,8 @@ pub(crate) fn lone_impulse<T: Real, const D: usize>(
 /// The symmetric matrix A whose entry (j, k) is how fast a unit impulse at contact k opens contact j.
 pub(super) struct Coupling<T> {
     /// The entries of each row that may be other than zero, by column.
-    rows: Vec<Vec<(usize, T)>>,
-    diagonal: Vec<T>,
+    rows: List<List<(usize, T)>>,
+    diagonal: List<T>,
 }
 
 impl<T: Real> Coupling<T> {
@@ -38,23 +36,27 @@ impl<T: Real> Coupling<T> {
         contacts: &[usize],
         mobility: impl Fn(usize) -> T,
     ) -> Self {
-        let columns: BTreeMap<usize, usize> = contacts.iter().copied().zip(0..).collect();
+        let mut columns: List<(usize, usize)> = contacts.iter().copied().zip(0..).collect();
+        columns.sort_unstable();
         let row = |&j: &usize| {
-            let contact = &cluster.contacts[j];
-            let mut row = BTreeMap::new();
+            let (contact, mut row) = (&cluster.contacts[j], List::<(usize, T)>::new());
             for (member, sign) in contact.ends() {
-                for (k, &column) in cluster.links(member).iter().filter_map(|k| Some((*k, columns.get(k)?))) {
-                    let other = &cluster.contacts[k];
+                for &k in cluster.links(member) {
+                    let Ok(found) = columns.binary_search_by_key(&k, |column| column.0) else { continue };
+                    let (other, column) = (&cluster.contacts[k], columns[found].1);
                     let sign = if other.first == member { sign } else { -sign };
                     let entry =
                         contact.bearing.normal.dot(&other.bearing.normal) * mobility(member) * T::int(sign);
-                    *row.entry(column).or_insert_with(T::zero) += entry;
+                    match row.binary_search_by_key(&column, |entry| entry.0) {
+                        Ok(place) => row[place].1 += entry,
+                        Err(place) => row.insert(place, (column, T::zero() + entry)),
+                    }
                 }
             }
-            row.into_iter().collect::<Vec<_>>()
+            row
         };
-        let rows: Vec<_> = contacts.iter().map(row).collect();
-        let own = |(j, row): (usize, &Vec<(usize, T)>)| {
+        let rows: List<_> = contacts.iter().map(row).collect();
+        let own = |(j, row): (usize, &List<(usize, T)>)| {
             sum(row.iter().filter(|entry| entry.0 == j).map(|entry| entry.1.clone()))
         };
         Self { diagonal: rows.iter().enumerate().map(own).collect(), rows }
@@ -76,22 +78,22 @@ impl<T: Real> Coupling<T> {
     /// redundant contacts share their load.
     ///
     /// If no p will do, each pass adds the same impulses, which move nothing. Their rows come second.
-    pub fn solve(&self, rates: &[T], rounding: &T) -> (Vec<T>, Vec<usize>) {
+    pub fn solve(&self, rates: &[T], rounding: &T) -> (List<T>, List<usize>) {
         let rows = 0..rates.len();
-        let stuck: Vec<usize> =
+        let stuck: List<usize> =
             rows.clone().filter(|&j| self.diagonal[j].is_zero() && rates[j] < T::zero()).collect();
         if !stuck.is_empty() {
-            return (vec![T::zero(); rates.len()], stuck);
+            return (List::from_elem(T::zero(), rates.len()), stuck);
         }
         let mut penalty = rounding.sqrt() * rounding.sqrt().sqrt();
         let scale = rates.iter().fold(T::zero(), |scale, rate| scale.greater(-rate.clone()));
-        let mut impulses = vec![T::zero(); rates.len()];
+        let mut impulses = List::from_elem(T::zero(), rates.len());
         for pass in 1..=PASSES {
             // Slow progress means a near wedge, which only a smaller penalty can resolve.
             if pass > 3 {
                 penalty = (penalty / T::int(16)).greater(rounding.clone());
             }
-            let stiffness: Vec<T> = self.diagonal.iter().map(|entry| entry.clone() * &penalty).collect();
+            let stiffness: List<T> = self.diagonal.iter().map(|entry| entry.clone() * &penalty).collect();
             let last = impulses.clone();
             self.descend(&mut impulses, &last, &stiffness, rates, rounding);
             // What the penalty held back is what is left of the closing speeds.
@@ -104,7 +106,7 @@ impl<T: Real> Coupling<T> {
                 return (impulses, unsolved);
             }
         }
-        (impulses, Vec::new())
+        (impulses, List::new())
     }
 
     /// One pass, by Lawson and Hanson's active-set method, freeing all closing contacts at once.
@@ -120,7 +122,7 @@ impl<T: Real> Coupling<T> {
                 let (rate, size) = response(j, impulses);
                 -rate > size * rounding / T::int(4) && !stiffness[j].is_zero()
             };
-            let mut free: Vec<usize> =
+            let mut free: List<usize> =
                 (0..rates.len()).filter(|&j| impulses[j] > zero || closes(j)).collect();
             if turn > 0 && free.iter().all(|&j| impulses[j] > zero) {
                 return;
@@ -135,7 +137,7 @@ impl<T: Real> Coupling<T> {
                 let room = |(&j, step): (&usize, &T)| {
                     if *step < zero { -impulses[j].clone() / step } else { T::infinity() }
                 };
-                let rooms: Vec<T> = free.iter().zip(&step).map(room).collect();
+                let rooms: List<T> = free.iter().zip(&step).map(room).collect();
                 let part = rooms.iter().cloned().fold(T::int(1), T::lesser);
                 for ((&j, step), room) in free.iter().zip(step).zip(&rooms) {
                     impulses[j] = if *room <= part {
@@ -155,19 +157,20 @@ impl<T: Real> Coupling<T> {
     /// Solves (A + `stiffness`)·x = `right` in the rows and columns `free`, by LDLᵀ.
     ///
     /// Each row of L is stored from its first entry, so a chain of contacts costs no more than its length.
-    fn solve_rows(&self, free: &[usize], stiffness: &[T], mut right: Vec<T>) -> Vec<T> {
-        let (mut lower, mut pivots): (Vec<(usize, Vec<T>)>, Vec<T>) = (Vec::new(), Vec::new());
+    fn solve_rows(&self, free: &[usize], stiffness: &[T], mut right: List<T>) -> List<T> {
+        let (mut lower, mut pivots): (List<(usize, List<T>)>, List<T>) = (List::new(), List::new());
         for (i, &j) in free.iter().enumerate() {
             let earlier = || {
                 self.rows[j].iter().filter_map(|(k, entry)| Some((free[..i].binary_search(k).ok()?, entry)))
             };
             let start = earlier().next().map_or(i, |(column, _)| column);
-            let mut row = vec![T::zero(); i - start];
+            let mut row = List::from_elem(T::zero(), i - start);
             earlier().for_each(|(column, entry)| row[column - start] = entry.clone());
             for column in start..i {
                 let (from, above) = &lower[column];
-                let known =
-                    sum((start.max(*from)..column).map(|k| row[k - start].clone() * &above[k - from]));
+                let first = start.max(*from);
+                let shared = row[first - start..column - start].iter().zip(&above[first - from..]);
+                let known = sum(shared.map(|(own, above)| own.clone() * above));
                 row[column - start] -= known;
             }
             let mut pivot = self.diagonal[j].clone() + &stiffness[j];
@@ -180,7 +183,7 @@ impl<T: Real> Coupling<T> {
             pivots.push(pivot.greater(stiffness[j].half()));
             lower.push((start, row));
         }
-        let mut solution: Vec<T> =
+        let mut solution: List<T> =
             right.into_iter().zip(pivots).map(|(value, pivot)| value / pivot).collect();
         for (i, (start, row)) in lower.iter().enumerate().rev() {
             for (factor, column) in row.iter().zip(*start..) {
@@ -199,20 +202,25 @@ impl<T: Real, const D: usize> Cluster<T, D> {
     pub(super) fn impulses(
         &self,
         contacts: &[usize],
-        mut rates: Vec<T>,
+        mut rates: List<T>,
         forced: bool,
         rounding: &T,
-    ) -> Result<Vec<T>, Wedge> {
+    ) -> Result<List<T>, Wedge> {
         if let [only] = *contacts {
             let contact = &self.contacts[only];
             let closing = -rates[0].clone();
             if closing <= T::zero() {
-                return Ok(vec![T::zero()]);
+                return Ok(List::from_elem(T::zero(), 1));
             }
             let [first, second] = [Some(contact.first), contact.second]
                 .map(|end| end.map_or_else(T::zero, |end| self.members[end].inverse_mass.clone()));
             rates[0] = lone_impulse(&contact.bearing.normal, &closing, [&first, &second]);
             return if rates[0].is_finite() { Ok(rates) } else { Err(self.wedge([only])) };
+        }
+        if let (&[first, second], true) = (contacts, self.in_pile)
+            && let Some(impulses) = self.two_impulses([first, second], &rates)
+        {
+            return Ok(impulses);
         }
         let coupling = Coupling::new(self, contacts, |member| self.members[member].inverse_mass.clone());
         let (impulses, unsolved) = coupling.solve(&rates, rounding);
@@ -220,5 +228,32 @@ impl<T: Real, const D: usize> Cluster<T, D> {
             return Ok(impulses);
         }
         Err(self.wedge(unsolved.into_iter().map(|row| contacts[row])))
+    }
+
+    /// The same in closed form for two contacts that are far from redundant. It is the commonest case in a
+    /// pile, where a ball lands on one that the floor carries.
+    fn two_impulses(&self, contacts: [usize; 2], rates: &[T]) -> Option<List<T>> {
+        let entry = |j: usize, k: usize| {
+            let (one, other) = (&self.contacts[contacts[j]], &self.contacts[contacts[k]]);
+            let pairs = one.ends().flat_map(|end| other.ends().map(move |theirs| (end, theirs)));
+            let shared = pairs.filter(|(end, theirs)| end.0 == theirs.0);
+            sum(shared.map(|(end, theirs)| T::int(end.1 * theirs.1) * &self.members[end.0].inverse_mass))
+                * one.bearing.normal.dot(&other.bearing.normal)
+        };
+        let (a, b, c, zero) = (entry(0, 0), entry(0, 1), entry(1, 1), T::zero());
+        let determinant = a.clone() * &c - b.squared();
+        if determinant.clone() * T::int(8) <= a.clone() * &c {
+            return None;
+        }
+        let [first, second] = [&rates[0], &rates[1]].map(|rate| -rate.clone());
+        let alone = [(first.clone() / &a).greater(T::zero()), (second.clone() / &c).greater(T::zero())];
+        let impulses = if b.clone() * &alone[0] >= second {
+            [alone[0].clone(), zero]
+        } else if b.clone() * &alone[1] >= first {
+            [zero, alone[1].clone()]
+        } else {
+            [(c * &first - b.clone() * &second) / &determinant, (a * second - b * first) / determinant]
+        };
+        Some(impulses.into_iter().collect())
     }
 }

@@ -2,11 +2,14 @@
 //! flights, and an impact works on a cluster that the engine has gathered, and adds to the totals.
 
 pub(crate) mod approach;
+mod balance;
 pub(crate) mod cloth;
 pub(crate) mod cluster;
 pub(crate) mod flight;
 mod friction;
+pub(crate) mod hop;
 pub(crate) mod impact;
 pub(crate) mod impulses;
 mod rest;
+mod support;
 pub(crate) mod surface;

@@ -98,6 +98,19 @@ impl<T: Real, const D: usize> Surface<T, D> {
         clearance <= reach + 2.0 * rounding * self.magnitude.to_f64()
     }
 
+    /// Whether its plane or sphere, from either side, may come within `reach` of `centre`. The box round a
+    /// slanting segment or an arc holds much that is far from it.
+    #[inline]
+    pub fn may_be_beside(&self, centre: [f64; D], reach: f64, rounding: f64) -> bool {
+        let offset = Vector(centre) - Vector(self.piece.point.to_f64());
+        let distance = match &self.piece.form {
+            _ if !self.is_thin() => return true,
+            Form::Flat(normal) => offset.dot(&Vector(normal.to_f64())),
+            _ => self.piece.radius.to_f64() - offset.length(),
+        };
+        distance.abs() <= reach + 16.0 * rounding * (self.magnitude.to_f64() + Vector(centre).size())
+    }
+
     /// The radius with which `ball` meets this surface.
     ///
     /// Rounding would land a point on the far side of a thin wall half of the time, so a point meets
@@ -136,6 +149,7 @@ impl<T: Real, const D: usize> Surface<T, D> {
             acceleration: ball.acceleration.clone(),
             reach,
             may_graze,
+            is_held: false,
             speed_slack: (ball.velocity.size() + &ball.growth) * &tolerance.rounding
                 + tolerance.least_speed(&slack),
             acceleration_slack: (ball.acceleration.size() + &tolerance.gravity) * &tolerance.rounding,
@@ -148,6 +162,12 @@ impl<T: Real, const D: usize> Surface<T, D> {
     #[inline]
     pub fn touches(&self, approach: &Approach<T, D>, radius: &T) -> bool {
         approach.touches()
+            && self.piece.edges.as_ref().is_none_or(|edges| self.faces(edges, approach, radius))
+    }
+
+    /// Whether it is in contact, or would be if the gap were narrower by `margin`.
+    pub fn is_within(&self, approach: &Approach<T, D>, radius: &T, margin: &T) -> bool {
+        approach.is_within(margin)
             && self.piece.edges.as_ref().is_none_or(|edges| self.faces(edges, approach, radius))
     }
 
@@ -230,6 +250,11 @@ impl<T: Real, const D: usize> Surface<T, D> {
         horizon: &T,
         limit: &T,
     ) -> Option<T> {
+        let (span, depth) =
+            (horizon.clone().lesser(limit.clone()), (approach.reach.clone() - &self.piece.radius).abs());
+        if approach.stays_clear(&span) || approach.stays_behind(&depth, &span) {
+            return None;
+        }
         let hit = approach.wait(horizon, limit, |wait| self.faces(edges, &approach.after(wait), radius));
         let end = hit.clone().unwrap_or_else(|| horizon.clone());
         let passes = edges.iter().flat_map(|edge| crossings(&self.margin(edge, approach, radius), &end));

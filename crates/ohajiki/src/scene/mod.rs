@@ -52,6 +52,8 @@ pub struct Scene<T = f64, const D: usize = 2> {
     pub least_rebound: T,
     /// An overlap at the start that is no deeper than this is neither warned of nor refused.
     pub allowed_overlap: T,
+    /// Whether a lossy pile that only jitters at its least rebound is stopped until something disturbs it.
+    pub sleep: bool,
     /// A heat bath.
     pub thermostat: Option<Thermostat<T>>,
     /// The cloth that the balls slide and roll on, in 2D.
@@ -76,6 +78,7 @@ impl<T: Real, const D: usize> Default for Scene<T, D> {
             gravity: Vector::zero(),
             least_rebound: T::from_f64(0.05, 0),
             allowed_overlap: T::zero(),
+            sleep: true,
             thermostat: None,
             cloth: None,
             pockets: Vec::new(),

@@ -115,7 +115,10 @@ impl<T: Real, const D: usize> Simulation<T, D> {
     pub fn restore(state: State<T, D>) -> Result<Self, Error> {
         let State { scene, anchors, epoch, clock, totals, events_since_rebase, kicks, kick_origin } = state;
         let sound = |anchor: &Anchor<T, D>| {
-            let values = [&anchor.time, &anchor.load].into_iter().chain(&anchor.acceleration.0);
+            let values = [&anchor.time, &anchor.load]
+                .into_iter()
+                .chain(&anchor.acceleration.0)
+                .chain(&anchor.settling);
             anchor.duration >= T::zero() && values.into_iter().all(|value| value.to_f64().abs() < 1e100)
         };
         let times = [&epoch, &clock, &totals.time, &kick_origin];
@@ -246,7 +249,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
     /// Advances to a time that [`next_event_time`](Self::next_event_time) gave, and records what happens then.
     #[inline]
     pub(crate) fn take_event(&mut self, time: T) -> Result<(), Error> {
-        if self.setting().thermostat.is_some() || !self.engine.world.is_plain() {
+        if self.setting().thermostat.is_some() || self.engine.world.has_courses {
             return self.advance(time, Budget::default().with_record(true)).map(drop);
         }
         // With no kicks, shots or drops to attend to, one call of the engine does it all.
@@ -259,7 +262,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
 
     #[cold]
     fn explain(&self, fault: Fault) -> Error {
-        self.labels.explain(fault, &self.time, |ball| !self.engine.world.bodies[ball].inverse_mass.is_zero())
+        self.labels.explain(fault, &self.time, |ball| self.engine.world.is_movable(ball))
     }
 
     /// Sets the present to `time`, before which no event is due.

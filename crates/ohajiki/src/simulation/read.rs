@@ -30,7 +30,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
 
     /// The collisions so far, between balls and with walls.
     pub fn collision_count(&self) -> u64 {
-        self.engine.world.totals.ball_collisions + self.engine.world.totals.wall_collisions
+        self.engine.world.collisions()
     }
 
     /// A ball as it is now, within the box if that is periodic.

@@ -7,5 +7,7 @@ mod contact;
 mod obstacles;
 mod pool;
 mod properties;
+mod rest;
 mod support;
+mod typed;
 mod wires;

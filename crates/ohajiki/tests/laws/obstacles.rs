@@ -2,39 +2,10 @@
 
 use ohajiki::{Ball, Bounds, Budget, Error, Scene, Shape, Simulation, Stop, Vector, Wall};
 
-use crate::support::{Dice, gap, least_gap};
+use crate::support::{Dice, angle_into_arc, distance, gap, least_gap};
 
 const SIDE: f64 = 10.0;
 const ROUNDING: f64 = 1e-9;
-
-fn angle_into_arc(offset: Vector, from: f64) -> f64 {
-    (offset[1].atan2(offset[0]).to_degrees() - from).rem_euclid(360.0)
-}
-
-/// The distance from `point` to a shape, worked out apart from the engine.
-fn distance(shape: &Shape, point: Vector) -> f64 {
-    match *shape {
-        Shape::HalfSpace { normal, offset } => (normal.dot(&point) + offset) / normal.length(),
-        Shape::Segment { from, to } => {
-            let along = ((point - from).dot(&(to - from)) / (to - from).squared()).clamp(0.0, 1.0);
-            (point - from - (to - from) * along).length()
-        }
-        Shape::Circle { center, radius, inside } => {
-            ((point - center).length() - radius) * if inside { -1.0 } else { 1.0 }
-        }
-        Shape::Arc { center, radius, from, to } if angle_into_arc(point - center, from) <= to - from => {
-            ((point - center).length() - radius).abs()
-        }
-        Shape::Arc { center, radius, from, to } => {
-            let to_end = |angle: f64| {
-                (point - center - Vector([angle.to_radians().cos(), angle.to_radians().sin()]) * radius)
-                    .length()
-            };
-            to_end(from).min(to_end(to))
-        }
-        _ => unreachable!("a new shape needs its distance here"),
-    }
-}
 
 /// Half of the scenes lie on a coarse grid, so that things meet, touch and line up exactly.
 fn random_scene(seed: u64) -> Scene {
@@ -128,8 +99,10 @@ fn fault(seed: u64) -> Result<bool, String> {
         let time = f64::from(step) * 0.01;
         match simulation.advance(time, Budget::default().with_events(20_000_000)) {
             Ok(Stop::Until) => {}
-            // On the grid a ball can fit a gap exactly. That may end the run, with an error that names it.
-            Err(Error::Wedged { .. } | Error::Stalled { .. }) if scene.balls[0].position[0] % 0.5 == 0.0 => {
+            // On the grid a ball can fit a gap exactly. If it is elastic that may end the run, with an error that names it.
+            Err(Error::Wedged { .. } | Error::Stalled { .. })
+                if scene.restitution == 1.0 && scene.balls[0].position[0] % 0.5 == 0.0 =>
+            {
                 return Ok(false);
             }
             outcome => return Err(format!("{outcome:?} at {}", simulation.time())),
@@ -151,11 +124,16 @@ fn fault(seed: u64) -> Result<bool, String> {
         let (now, count) = (energy(&simulation), simulation.totals().approximations);
         let most = balls.iter().chain(&before).map(|ball| hop_energy(&scene, ball)).fold(0.0, f64::max);
         let allowed = (count - last_count) as f64 * most;
-        let lost = if scene.restitution == 1.0 { last_energy - now } else { 0.0 };
+        // An elastic ball that hops on the spot at under 1/1024 of the least rebound is laid on its floor.
+        let laid = allowed / 4.0 / 1024f64.powi(2);
+        let lost = if scene.restitution == 1.0 { last_energy - now - laid } else { 0.0 };
         if now - last_energy > allowed + ROUNDING || lost > ROUNDING {
             return Err(format!("the energy went from {last_energy} to {now} at {time}"));
         }
-        (before, last_energy, last_count) = (balls, now, count);
+        // The forces of a step that is under way do their work in the next stretch.
+        let is_stepping =
+            simulation.state().anchors.iter().any(|anchor| anchor.held && anchor.duration.is_finite());
+        (before, last_energy, last_count) = (balls, now, count - u64::from(is_stepping));
     }
     Ok(true)
 }
@@ -173,8 +151,8 @@ fn random_scenes_keep_the_laws() {
 }
 
 #[test]
-fn a_ball_with_no_room_to_hop_ends_the_run() {
-    assert_eq!(fault(3883), Ok(false));
+fn a_lossy_ball_with_no_room_to_hop_settles() {
+    assert_eq!(fault(3883), Ok(true));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Scenes and assertions that the tests share.
 
-use ohajiki::{Ball, Bounds, Scene, Simulation, Vector};
+use ohajiki::{Ball, Bounds, Scene, Shape, Simulation, Vector};
 
 /// A linear congruential generator, apart from the one under test.
 pub struct Dice(u64);
@@ -62,6 +62,38 @@ pub fn gap<const D: usize>(a: &Ball<f64, D>, b: &Ball<f64, D>) -> f64 {
 pub fn least_gap<const D: usize>(balls: &[Ball<f64, D>]) -> f64 {
     let pairs = balls.iter().enumerate().flat_map(|(k, a)| balls[..k].iter().map(move |b| gap(a, b)));
     pairs.fold(f64::INFINITY, f64::min)
+}
+
+pub fn angle_into_arc<const D: usize>(offset: Vector<f64, D>, from: f64) -> f64 {
+    (offset[1].atan2(offset[0]).to_degrees() - from).rem_euclid(360.0)
+}
+
+/// The distance from `point` to a shape, worked out apart from the engine.
+pub fn distance<const D: usize>(shape: &Shape<f64, D>, point: Vector<f64, D>) -> f64 {
+    match *shape {
+        Shape::HalfSpace { normal, offset } => (normal.dot(&point) + offset) / normal.length(),
+        Shape::Segment { from, to } => {
+            let along = ((point - from).dot(&(to - from)) / (to - from).squared()).clamp(0.0, 1.0);
+            (point - from - (to - from) * along).length()
+        }
+        Shape::Circle { center, radius, inside } => {
+            ((point - center).length() - radius) * if inside { -1.0 } else { 1.0 }
+        }
+        Shape::Arc { center, radius, from, to } if angle_into_arc(point - center, from) <= to - from => {
+            ((point - center).length() - radius).abs()
+        }
+        Shape::Arc { center, radius, from, to } => {
+            let to_end = |angle: f64| {
+                (point
+                    - center
+                    - Vector::from_fn(|k| [angle.to_radians().cos(), angle.to_radians().sin(), 0.0][k])
+                        * radius)
+                    .length()
+            };
+            to_end(from).min(to_end(to))
+        }
+        _ => unreachable!("a new shape needs its distance here"),
+    }
 }
 
 #[track_caller]

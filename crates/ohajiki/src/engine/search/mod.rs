@@ -52,6 +52,9 @@ pub(crate) struct Search<const D: usize> {
     rounding: f64,
     /// A measure of the time spent scanning since the plan was last reviewed.
     work: usize,
+    /// The collisions by then, and by how much all scanning has cost more than looking at all pairs would have.
+    collisions: u64,
+    waste: u64,
 }
 
 #[inline]
@@ -70,7 +73,7 @@ impl<const D: usize> Search<D> {
     pub fn new<T: Real>(world: &World<T, D>, radius_factor: f64) -> Self {
         let tree = Tree::new(world);
         Self {
-            plan: Plan { skin: f64::INFINITY, lists: false, lead: 0.0, vectors: false },
+            plan: Plan::all_pairs(0),
             level: Level::new(),
             #[cfg(test)]
             fixed_plan: None,
@@ -86,6 +89,8 @@ impl<const D: usize> Search<D> {
             has_partners: true,
             rounding: world.tolerance.rounding.to_f64().max(8.0 * f64::EPSILON),
             work: 0,
+            collisions: 0,
+            waste: 0,
         }
     }
 
@@ -107,8 +112,27 @@ impl<const D: usize> Search<D> {
         if self.work <= 2048 * self.shells.len() {
             return None;
         }
-        self.work = 0;
-        Some(self.choose_plan(world, now)).filter(|plan| plan.differs_from(&self.plan))
+        let work = std::mem::take(&mut self.work) as u64;
+        Some(self.all_pairs_if_cheaper(world, work).unwrap_or_else(|| self.choose_plan(world, now)))
+            .filter(|plan| plan.differs_from(&self.plan))
+    }
+
+    /// Balls that fly or fall together renew their shells for ever, and meet nothing. Once that has cost as
+    /// much as a look at all pairs, the search takes that look instead.
+    #[cold]
+    fn all_pairs_if_cheaper<T: Real>(&mut self, world: &World<T, D>, work: u64) -> Option<Plan> {
+        let (balls, total) = (world.flights.len(), world.collisions());
+        let (one_ball, collisions) =
+            ((balls + 4 * world.surfaces.len()) as u64, total - self.collisions.min(total));
+        self.waste = (self.waste + work).saturating_sub(collisions.saturating_mul(2 * one_ball));
+        self.collisions = total;
+        let is_cheaper = self.waste > balls as u64 * one_ball && world.period.least().is_infinite();
+        #[cfg(test)]
+        let is_cheaper = is_cheaper && self.fixed_plan.is_none();
+        is_cheaper.then(|| {
+            self.waste = 0;
+            Plan::all_pairs(balls)
+        })
     }
 
     /// Gives every ball a new shell.

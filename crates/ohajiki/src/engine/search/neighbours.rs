@@ -1,7 +1,7 @@
 //! Finds, lists and reads the balls whose shells overlap a ball's.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask32x8, u32x8};
+use fearless_simd::{Fallback, mask32x8, u32x8};
 
 use super::shell::{LIST, Shell, UNLISTED};
 use super::tiers::CROWD;
@@ -35,22 +35,8 @@ impl<const D: usize> Search<D> {
     /// Finds the shells that overlap a ball's, and lists them if they fit.
     #[inline(always)]
     pub(super) fn scan<S: Simd, T: Real>(&mut self, simd: S, world: &World<T, D>, ball: usize) {
-        let Shell { centre, tier, .. } = self.shells[ball];
-        let (own, found) = (self.tiers[usize::from(tier)].reach, &mut self.found);
-        found.count = 0;
-        for tier in &self.tiers {
-            let (start, reach) = (found.count, own + tier.reach);
-            let scanned = tier.grid.cells > 1 && tier.grid.scan(simd, centre, reach, ball as u32, found);
-            if !scanned {
-                tier.grid.balls().filter(|&other| other as usize != ball).for_each(|other| found.push(other));
-            }
-            if !(scanned && tier.grid.covers && world.setting.bounds.is_some()) {
-                found.retain_from(start, |other| {
-                    squared_distance(&world.period, centre, self.shells[other as usize].centre)
-                        <= reach * reach
-                });
-            }
-        }
+        self.scan_within(simd, world, ball, 0.0);
+        let found = &mut self.found;
         self.work += 16 + found.count;
         if self.plan.lists && found.count <= LIST {
             let shell = &mut self.shells[ball];
@@ -64,6 +50,35 @@ impl<const D: usize> Search<D> {
                 .store_array(group);
             }
             shell.listed = found.count as u8;
+        }
+    }
+
+    /// The balls whose shells come within `margin` of that of `ball`, and perhaps the ball itself.
+    pub fn balls_near<T: Real>(&mut self, world: &World<T, D>, ball: usize, margin: f64) -> &[u32] {
+        if !self.shells.is_empty() {
+            self.scan_within(Fallback::new(), world, ball, margin);
+        }
+        &self.found.buffer[..self.found.count]
+    }
+
+    /// Finds the shells that come within `margin` of a ball's.
+    #[inline(always)]
+    fn scan_within<S: Simd, T: Real>(&mut self, simd: S, world: &World<T, D>, ball: usize, margin: f64) {
+        let Shell { centre, tier, .. } = self.shells[ball];
+        let (own, found) = (self.tiers[usize::from(tier)].reach + margin, &mut self.found);
+        found.count = 0;
+        for tier in &self.tiers {
+            let (start, reach) = (found.count, own + tier.reach);
+            let scanned = tier.grid.cells > 1 && tier.grid.scan(simd, centre, reach, ball as u32, found);
+            if !scanned {
+                tier.grid.balls().filter(|&other| other as usize != ball).for_each(|other| found.push(other));
+            }
+            if !(scanned && tier.grid.covers && world.setting.bounds.is_some()) {
+                found.retain_from(start, |other| {
+                    squared_distance(&world.period, centre, self.shells[other as usize].centre)
+                        <= reach * reach
+                });
+            }
         }
     }
 
@@ -124,13 +139,14 @@ impl<const D: usize> Search<D> {
         }
     }
 
-    /// Calls `each` with every image of `other` whose shell may overlap that of `ball`.
+    /// Calls `each` with every image of `other` whose shell may come within `margin` of that of `ball`.
     #[inline]
     pub fn images<T: Real>(
         &self,
         world: &World<T, D>,
         ball: usize,
         other: usize,
+        margin: f64,
         mut each: impl FnMut([f64; D]),
     ) {
         if self.shells.is_empty() {
@@ -138,10 +154,10 @@ impl<const D: usize> Search<D> {
         }
         let (a, b) = (&self.shells[ball], &self.shells[other]);
         let offset: [f64; D] = std::array::from_fn(|k| a.centre[k] - b.centre[k]);
-        if !self.narrow {
+        if !self.narrow && margin == 0.0 {
             return each(world.period.nearest(offset));
         }
-        let reach = self.tiers[usize::from(a.tier)].reach + self.tiers[usize::from(b.tier)].reach;
+        let reach = self.tiers[usize::from(a.tier)].reach + self.tiers[usize::from(b.tier)].reach + margin;
         world.period.images(offset.map(|x| x - reach), offset.map(|x| x + reach), each);
     }
 

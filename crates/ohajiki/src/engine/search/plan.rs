@@ -43,7 +43,7 @@ impl Plan {
             (if has_partners(world) { world.flights.len() } else { 1 }, world.period.least());
         let nothing_repeats = period.is_infinite() || (balls <= 1 && !has_obstacles);
         if balls <= FEW_BALLS && world.surfaces.len() <= FEW_SURFACES && nothing_repeats {
-            return Self { skin: f64::INFINITY, lists: false, lead: 0.0, vectors: balls > 4 };
+            return Self::all_pairs(balls);
         }
         let ball = |k: usize| {
             let motion = world.motion(k, now);
@@ -60,6 +60,11 @@ impl Plan {
         // The more room, the further a ball flies straight, and the less often a list is read twice.
         let room = skin / radius;
         Self { skin, lists: room < 4.0, lead: (0.55 * room).min(0.95), vectors: true }
+    }
+
+    /// No shells: every ball looks at everything.
+    pub(super) fn all_pairs(balls: usize) -> Self {
+        Self { skin: f64::INFINITY, lists: false, lead: 0.0, vectors: balls > 4 }
     }
 
     /// Whether it is worth building the search anew to go from this plan to `other`.

@@ -8,6 +8,7 @@ use crate::engine::kernel::GROUP;
 use crate::engine::world::World;
 use crate::number::Real;
 use crate::physics::flight::Motion;
+use crate::vector::Vector;
 
 pub(super) const LIST: usize = 3 * GROUP;
 
@@ -71,13 +72,19 @@ impl<const D: usize> Search<D> {
         if skin >= WIDEST {
             return f64::INFINITY;
         }
+        let mut longest = f64::INFINITY;
         if !motion.acceleration.is_zero() {
-            // Even if it heads straight out, and speeds up all the way.
-            let (room, pull) = ((skin - c.sqrt()).max(0.0), motion.acceleration.squared().to_f64().sqrt());
-            return (2.0 * room / (a.sqrt() + (a + 2.0 * pull * room).sqrt())).max(0.0);
+            // The squared distance is a quartic. Up to about the time of crossing the shell, its last two terms
+            // are bounded by a quadratic one.
+            let pull = Vector(motion.acceleration.to_f64());
+            let offset = Vector(position) - Vector(shell.centre);
+            longest = 2.0 * skin / (a + pull.length() * skin).sqrt();
+            let bend =
+                pull.dot(&Vector(velocity)).max(0.0) * longest + 0.25 * pull.squared() * longest * longest;
+            a += pull.dot(&offset).max(0.0) + bend;
         }
         if a > 0.0 {
-            (((b * b - a * (c - skin * skin)).max(0.0).sqrt() - b) / a).max(0.0)
+            (((b * b - a * (c - skin * skin)).max(0.0).sqrt() - b) / a).max(0.0).min(longest)
         } else {
             f64::INFINITY
         }

@@ -92,7 +92,8 @@ impl<const D: usize> Search<D> {
         let Tier { skin, reach, .. } = self.tiers[tier];
         let (position, velocity) = (motion.position.to_f64(), motion.velocity.to_f64());
         let speed = velocity.iter().map(|v| v * v).sum::<f64>().sqrt();
-        let lead = if speed > 0.0 && world.courses.is_empty() { self.plan.lead * skin / speed } else { 0.0 };
+        let flies_on = speed * speed > motion.acceleration.size().to_f64() * skin;
+        let lead = if flies_on { self.plan.lead * skin / speed } else { 0.0 };
         let centre = std::array::from_fn(|k| position[k] + lead * velocity[k]);
         let walls = self.list_walls(world, ball, centre, reach).min(255) as u8;
 

@@ -127,6 +127,19 @@ impl<const D: usize> Search<D> {
         )
     }
 
+    /// The same for those that may come within `margin` of it.
+    pub fn walls_near<T: Real>(
+        &self,
+        world: &World<T, D>,
+        ball: usize,
+        margin: f64,
+    ) -> Vec<(usize, [f64; D])> {
+        let Some(shell) = self.shells.get(ball) else { return self.walls(world, ball).collect() };
+        let (reach, mut walls) = (self.tiers[usize::from(shell.tier)].reach + margin, Vec::new());
+        self.walls_within(world, shell.centre, reach, |surface, image| walls.push((surface, image)));
+        walls
+    }
+
     /// Finds the surfaces that may reach into a ball's new shell, and counts them.
     #[inline]
     pub(super) fn list_walls<T: Real>(
@@ -168,7 +181,10 @@ impl<const D: usize> Search<D> {
         world.period.images(from, to, |image| {
             let centre = std::array::from_fn(|k| centre[k] - image[k] * world.period.approximate[k]);
             self.tree.near(centre, reach, |(surface, held)| {
-                each(surface as usize, std::array::from_fn(|k| held[k] + image[k]))
+                let from_surface = std::array::from_fn(|k| centre[k] - held[k] * world.period.approximate[k]);
+                if world.surfaces[surface as usize].may_be_beside(from_surface, reach, self.rounding) {
+                    each(surface as usize, std::array::from_fn(|k| held[k] + image[k]));
+                }
             });
         });
     }

@@ -1,0 +1,266 @@
+//! Lossy piles under gravity: putting them to sleep, waking them, and ending their chatter.
+//!
+//! A pile is all the balls that nearly touch each other. It is reviewed from time to time, after one of
+//! its own impacts, so nothing here depends on the search or on how the run is cut into calls.
+
+use super::Engine;
+use super::gather::Reach;
+use super::settling::Settling;
+use super::watch::Stall;
+use crate::number::{Real, sum};
+use crate::physics::cluster::Cluster;
+use crate::physics::flight::Flight;
+
+/// A pile sleeps once its balls have been calm for this many times √(radius / gravity), and is reviewed
+/// so many times in that span.
+const CALM_SPAN: i64 = 10;
+const REVIEWS: i64 = 6;
+
+/// In a large pile there is always some loose ball that is still finding its place. So one in this many need
+/// only have been calm for the span over `LATE_PART`.
+const BALLS_PER_LATECOMER: usize = 8;
+const LATE_PART: i64 = 4;
+
+/// A ball counts as part of a pile for this many hops after it has needed a least rebound.
+const HOPS_IN_PILE: i64 = 8;
+
+/// A ball chatters if it has this many slow impacts in the time of one hop, and so many more for each ball
+/// of its pile. That is more than the pile's weight explains, and enough to pay for a joint step.
+const CHATTER: u32 = 32;
+const CHATTER_PER_BALL: u32 = 4;
+
+/// If it chatters again so often within that time, the balls that chatter and rest on something are stopped
+/// for one hop. If that does not help either, so are all that chatter.
+const STOP_SLOW: u32 = 8;
+const STOP_ALL: u32 = 64;
+
+/// What an impact was like, as far as a pile cares.
+#[derive(Clone, Copy)]
+pub(super) struct Impact {
+    /// It needed a least rebound, or was cut short.
+    pub approximate: bool,
+    /// A lossy contact with a ball or a curve closed no faster than jitter.
+    pub slow: bool,
+    /// It had no collision. Many of those in a row mean that rounding keeps calling for the same event.
+    pub idle: bool,
+    /// It left a pressed contact that could not be opened. That is as bad as many slow ones.
+    pub stuck: bool,
+}
+
+impl Impact {
+    pub const PLAIN: Self = Self { approximate: false, slow: false, idle: false, stuck: false };
+}
+
+impl<T: Real, const D: usize> Engine<T, D> {
+    /// Whether a ball has needed a least rebound within its last few hops.
+    pub(super) fn is_in_pile(&self, ball: usize) -> bool {
+        let record = self.world.settling.get(ball).and_then(Option::as_ref);
+        record.is_some_and(|record| self.time() < record.hops_until)
+    }
+
+    /// Notes an impact of a ball that is anchored now, and says whether its pile is due for a [review](Self::review).
+    #[inline]
+    pub(super) fn note_impact(&mut self, ball: usize, impact: Impact) -> bool {
+        let in_pile = impact.approximate || self.is_in_pile(ball);
+        if self.world.settling.is_empty() || !(in_pile || impact.idle) || !self.can_settle(ball) {
+            return false;
+        }
+        let (time, radius) = (self.time(), &self.world.flights[ball].radius);
+        let (hop, is_due) = (self.world.hops.duration(radius), in_pile && self.review_is_due(ball));
+        let record = self.record_of(ball);
+        if impact.approximate {
+            record.hops_until = hop.clone() * T::int(HOPS_IN_PILE) + &time;
+        }
+        if time > record.count_until {
+            // What has just chattered will again, so it need not show it at such length.
+            let head_start = if record.chatters > 0 { chatter(record) / 8 * 7 } else { 0 };
+            (record.count_until, record.slow_impacts, record.chatters) = (hop + &time, head_start, 0);
+        }
+        record.slow_impacts = record.slow_impacts.saturating_add(if impact.stuck {
+            CHATTER
+        } else {
+            (impact.slow || impact.idle).into()
+        });
+        is_due || is_chatter(record)
+    }
+
+    fn can_settle(&self, ball: usize) -> bool {
+        let world = &self.world;
+        world.is_movable(ball) && !world.hops.scale(&world.flights[ball].radius).is_zero()
+    }
+
+    /// The record of a ball that is anchored now, which is begun if it has none.
+    fn record_of(&mut self, ball: usize) -> &mut Settling<T, D> {
+        if self.world.settling[ball].is_none() {
+            let record =
+                Settling::new(self.world.flights[ball].position.clone(), self.fall(ball), &self.time());
+            self.world.settling[ball] = Some(record);
+        }
+        self.world.settling[ball].as_mut().expect("the record has just been begun")
+    }
+
+    /// The speed along gravity of a ball that is anchored now.
+    fn fall(&self, ball: usize) -> T {
+        self.world.flights[ball].velocity.dot(&self.world.setting.gravity) / &self.world.hops.gravity
+    }
+
+    /// How long a ball must be calm before it may sleep.
+    fn calm_span(&self, ball: usize) -> T {
+        let hops = &self.world.hops;
+        (hops.scale(&self.world.flights[ball].radius) / &hops.gravity).sqrt() * T::int(CALM_SPAN)
+    }
+
+    /// Whether a part of the calm span has passed since a ball's last review. It compares squares, for speed.
+    fn review_is_due(&self, ball: usize) -> bool {
+        let (world, radius) = (&self.world, &self.world.flights[ball].radius);
+        world.settling[ball].as_ref().filter(|_| world.setting.sleep).is_some_and(|record| {
+            let lag = (self.time() - &record.reviewed) * T::int(REVIEWS);
+            lag.squared() * &world.hops.gravity >= world.hops.scale(radius) * T::int(CALM_SPAN * CALM_SPAN)
+        })
+    }
+
+    /// A physical event: gathers the pile of `seed`, and puts it to sleep or ends its chatter if it is time to.
+    #[inline(never)]
+    pub(super) fn review(&mut self, seed: usize) {
+        // A pile that flows need not be gathered: each of its balls sees by itself that it is not calm.
+        if !is_chatter(self.record_of(seed)) && !self.stays(seed, true) {
+            let (place, fall, time) =
+                (self.world.flights[seed].position.clone(), self.fall(seed), self.time());
+            let record = self.record_of(seed);
+            (record.place, record.calm_since) = (place, time.clone());
+            return record.review_at(time, fall);
+        }
+        self.serial += 1;
+        self.gather(&[seed], Reach::Pile);
+        let members = self.cluster.members.iter().filter(|member| member.is_movable());
+        let balls: Vec<usize> = members.map(|member| member.ball).collect();
+        let is_due = self.review_is_due(seed);
+        balls.iter().for_each(|&ball| self.record_of(ball).pile_size = balls.len() as u32);
+        let load = if is_due { self.review_calm(&balls) } else { None };
+        if let Some(load) = load {
+            self.sleep(load);
+        } else if is_chatter(self.record_of(seed)) {
+            self.end_chatter(seed, &balls);
+        }
+        self.work += self.cluster.contacts.len() as u64;
+        self.take_over_cluster();
+    }
+
+    /// Brings the records of a pile's `balls` up to date. If it may sleep, returns its force on the room's boundary.
+    fn review_calm(&mut self, balls: &[usize]) -> Option<T> {
+        let time = self.time();
+        let is_propped =
+            !self.cluster.is_driven() && !self.cluster.propped(&self.world.setting.gravity).contains(&false);
+        let span = balls.iter().map(|&ball| self.calm_span(ball)).fold(T::zero(), T::greater);
+        let (mut calm, mut load, mut carried) = (is_propped, T::zero(), T::zero());
+        let mut latecomers = 0;
+        // A few balls may rattle in their cages, but a pile that drifts or spreads is not calm.
+        let strays = balls.iter().filter(|&&ball| !self.stays(ball, false)).count();
+        for &ball in balls {
+            let (stays, fall) = (self.stays(ball, 2 * strays < balls.len()), self.fall(ball));
+            let (place, mass) =
+                (self.world.flights[ball].position.clone(), self.world.bodies[ball].mass.clone());
+            let (gravity, least_lag) =
+                (self.world.hops.gravity.clone(), self.calm_span(ball) / T::int(4 * REVIEWS));
+            let record = self.record_of(ball);
+            if !stays {
+                (record.place, record.calm_since) = (place, time.clone());
+            }
+            let lag = time.clone() - &record.reviewed;
+            let calm_for = time.clone() - &record.calm_since;
+            latecomers += usize::from(calm_for < span);
+            calm &= calm_for * T::int(LATE_PART) >= span && lag > least_lag;
+            if calm {
+                load += record.side_impulse.clone() / &lag;
+                carried += (gravity - (fall.clone() - &record.fall) / lag) * mass;
+            }
+            record.review_at(time.clone(), fall);
+        }
+        // What the walls carried differs from the weight by the change in the pile's momentum.
+        let weight =
+            || sum(balls.iter().map(|&ball| self.world.bodies[ball].mass.clone())) * &self.world.hops.gravity;
+        (calm && latecomers <= balls.len() / BALLS_PER_LATECOMER && carried > T::zero())
+            .then(|| load * weight() / carried)
+    }
+
+    /// Whether a ball that is anchored now only jitters, near the place in its record. One that `may_rattle`
+    /// need only keep its height, within a radius of that place.
+    fn stays(&self, ball: usize, may_rattle: bool) -> bool {
+        let (world, Flight { position, velocity, radius, .. }) = (&self.world, &self.world.flights[ball]);
+        world.settling[ball].as_ref().is_some_and(|record| {
+            let (offset, play) = (position - &record.place, world.hops.play(radius));
+            let offset = &offset - world.period.shift(world.period.nearest(offset.to_f64()));
+            let keeps_height = offset.dot(&world.setting.gravity).abs() <= play.clone() * &world.hops.gravity;
+            keeps_height
+                && offset.length() <= if may_rattle { world.hops.scale(radius) } else { play }
+                && velocity.length() <= world.hops.jitter(radius)
+        })
+    }
+
+    /// Stops the gathered pile for good. It wakes as a whole, so its first ball can bear all of its `load`.
+    fn sleep(&mut self, load: T) {
+        for member in self.cluster.members.iter_mut().filter(|member| member.is_movable()) {
+            member.stop(T::infinity());
+            self.world.settling[member.ball] = None;
+        }
+        self.cluster.members[0].course.load = load;
+        self.world.totals.approximations += 1;
+    }
+
+    /// Frees the gathered pile of impacts for one hop's time. A heavy ball on a light one would otherwise take
+    /// as many in that time as the ratio of their masses, and a ball with no room to hop would take endless ones.
+    fn end_chatter(&mut self, seed: usize, balls: &[usize]) {
+        let &mut Settling { chatters, slow_impacts, .. } = self.record_of(seed);
+        if chatters < STOP_SLOW {
+            self.with_cluster(Cluster::step);
+        } else {
+            self.stop_for_a_hop(slow_impacts / 8, chatters >= STOP_ALL);
+        }
+        for &ball in balls {
+            let record = self.record_of(ball);
+            (record.slow_impacts, record.chatters) = (0, chatters.saturating_add(1));
+        }
+    }
+
+    /// The last resort, which always lets the clock advance. It stops those of the gathered balls that have had
+    /// so many `slow_impacts`, either `all` of them or those that only jitter on something.
+    fn stop_for_a_hop(&mut self, slow_impacts: u32, all: bool) {
+        let (hops, duration) = (&self.world.hops, self.world.hops.duration(&self.cluster.least_radius()));
+        let propped = self.cluster.propped(&self.world.setting.gravity);
+        for (member, is_propped) in self.cluster.members.iter_mut().zip(propped) {
+            let chatters = self.world.settling[member.ball]
+                .as_ref()
+                .is_some_and(|record| record.slow_impacts >= slow_impacts);
+            if chatters && (all || is_propped && member.velocity.length() <= hops.jitter(&member.radius)) {
+                member.stop(duration.clone());
+            }
+        }
+        self.world.totals.approximations += 1;
+        self.stall = Stall::NONE;
+    }
+
+    /// A physical event, if there are any such: frees the held balls that `seed` is one of, or carries.
+    pub(super) fn wake(&mut self, seed: usize) {
+        let world = &self.world;
+        let may_carry =
+            !world.is_movable(seed) && !world.is_pocketed(seed) && !world.setting.gravity.is_zero();
+        if !(may_carry || world.is_held(seed)) {
+            return;
+        }
+        self.serial += 1;
+        self.gather(&[seed], Reach::Held);
+        self.with_cluster(|cluster, context| cluster.release(context));
+        self.work += self.cluster.members.len() as u64;
+        self.take_over_cluster();
+        self.serial += 1;
+    }
+}
+
+/// How many slow impacts in the time of one hop are chatter.
+fn chatter<T, const D: usize>(record: &Settling<T, D>) -> u32 {
+    record.pile_size.saturating_mul(CHATTER_PER_BALL).saturating_add(CHATTER)
+}
+
+fn is_chatter<T, const D: usize>(record: &Settling<T, D>) -> bool {
+    record.slow_impacts >= chatter(record)
+}

@@ -1,0 +1,87 @@
+//! What is remembered of a ball in a lossy pile, to tell when the pile may sleep. It is physical state.
+
+use crate::number::Real;
+use crate::vector::Vector;
+
+/// All times are on the scene's clock.
+#[derive(Clone, Debug)]
+pub(crate) struct Settling<T, const D: usize> {
+    /// It has only jittered, near `place`, at every review since `calm_since`.
+    pub place: Vector<T, D>,
+    pub calm_since: T,
+    /// The time of its last review, its speed along gravity then, and its impulse on the room's boundary since.
+    pub reviewed: T,
+    pub fall: T,
+    pub side_impulse: T,
+    /// Until then it counts as part of a pile, because it has just needed a least rebound.
+    pub hops_until: T,
+    /// The end of the present hop's time, its slow impacts in that, and how often they were found to be chatter.
+    pub count_until: T,
+    pub slow_impacts: u32,
+    pub chatters: u32,
+    /// How many balls its pile had when that was last gathered.
+    pub pile_size: u32,
+}
+
+impl<T: Real, const D: usize> Settling<T, D> {
+    /// The record of a ball that is first seen at `time`.
+    pub fn new(place: Vector<T, D>, fall: T, time: &T) -> Self {
+        Self {
+            place,
+            calm_since: time.clone(),
+            reviewed: time.clone(),
+            fall,
+            side_impulse: T::zero(),
+            hops_until: time.clone(),
+            count_until: time.clone(),
+            slow_impacts: 0,
+            chatters: 0,
+            pile_size: 0,
+        }
+    }
+
+    /// Begins the stretch to its next review, at a time when its speed along gravity is `fall`.
+    pub fn review_at(&mut self, time: T, fall: T) {
+        (self.reviewed, self.fall, self.side_impulse) = (time, fall, T::zero());
+    }
+
+    /// Its fields as [`Anchor::settling`](crate::Anchor::settling) has them. Checkpoints store this order.
+    pub fn to_numbers(&self) -> Vec<T> {
+        let Self {
+            place,
+            calm_since,
+            reviewed,
+            fall,
+            side_impulse,
+            hops_until,
+            count_until,
+            slow_impacts,
+            chatters,
+            pile_size,
+        } = self.clone();
+        let counts = [slow_impacts, chatters, pile_size].map(|count| T::int(count.into()));
+        let numbers = [calm_since, reviewed, fall, side_impulse, hops_until, count_until];
+        place.0.into_iter().chain(numbers).chain(counts).collect()
+    }
+
+    /// The record that gave `numbers`, if they are one.
+    pub fn from_numbers(numbers: &[T]) -> Option<Self> {
+        let (place, rest) = numbers.split_first_chunk::<D>()?;
+        let [calm_since, reviewed, fall, side_impulse, hops_until, count_until, counts @ ..] =
+            <&[T; 9]>::try_from(rest).ok()?.clone();
+        let [slow_impacts, chatters, pile_size] = counts.map(|count| count.to_f64() as u32);
+        let place = Vector(place.clone());
+        Some(Self {
+            place,
+            calm_since,
+            reviewed,
+            fall,
+            side_impulse,
+            hops_until,
+            count_until,
+            slow_impacts,
+            chatters,
+            pile_size,
+        })
+    }
+}
