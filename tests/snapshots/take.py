@@ -16,6 +16,8 @@ from typing import get_args
 
 DOC = Path(__file__).parents[2] / "target" / "doc"
 CRATES = ["ohajiki", "ohajiki_formats", "ohajiki_render", "ohajiki_cli"]
+#: Where a crate's re-exports are defined. Only their own pages give their signatures in full.
+RE_EXPORTED = {"ohajiki_formats": ["ohajiki_scene", "ohajiki_run"]}
 
 GAS = "gas-3d --set gas.count=32 --until 200 --measure diffusion,rdf,speeds"
 LOGS = "--events events.csv --series series.csv --trajectory trajectory.csv"
@@ -149,7 +151,9 @@ def rust_items() -> Iterator[str]:
             r'<li><a href="([^"#]*)">(.*?)</a>', (DOC / crate / "all.html").read_text()
         ):
             yield f"{crate}::{name}"
-            yield from (f"    {line}" for line in declarations((DOC / crate / link).read_text()))
+            pages = [DOC / home / link for home in [*RE_EXPORTED.get(crate, []), crate]]
+            page = next(page for page in pages if page.exists())
+            yield from (f"    {line}" for line in declarations(page.read_text()))
 
 
 if __name__ == "__main__":
