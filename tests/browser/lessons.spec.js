@@ -117,11 +117,14 @@ test("the table gives the last collision before the time shown", async ({ viewer
     .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent).join(" | ")));
   // The centre of mass moves at 1/2, and the balls part at half the speed that they met with.
   expect(rows).toEqual([
-    "ball 0 | before | 2, 0 | 2, 0 | 2",
+    "ball 0",
+    "before | 2, 0 | 2, 0 | 2",
     "after | −0.25, 0 | −0.25, 0 | 0.0313",
-    "ball 1 | before | 0, 0 | 0, 0 | 0",
+    "ball 1",
+    "before | 0, 0 | 0, 0 | 0",
     "after | 0.75, 0 | 2.25, 0 | 0.844",
-    "total | before |  | 2, 0 | 2",
+    "total",
+    "before |  | 2, 0 | 2",
     "after |  | 2, 0 | 0.875",
   ]);
   await viewer.seek(1);
@@ -138,4 +141,19 @@ test("a shape that does not fit at the start is refused, and the message says wh
   await viewer.drag([-4, 0], [-4, 0.5]);
   await expect(page.locator("#message")).toContainText(/a peg.*must fit at time 0/);
   expect(await viewer.text()).toBe(PAIR);
+});
+
+test("in 3D a click chooses a wall by its pane, or a sphere in front of that", async ({ viewer, page }) => {
+  const shapes =
+    "[[wall]]\nnormal = [0, 0, 1]\npoint = [40, 0, 0]\n[[circle]]\ncenter = [0, 0, 1]\nradius = 0.5";
+  await viewer.open(file("room.toml", `[[ball]]\nposition = [3, 3, 3]\n${shapes}`));
+  for (const [point, noun] of [
+    [[2, 1, 0], "Wall"],
+    [[0, 0, 1], "Peg"],
+  ]) {
+    await viewer.drag(point);
+    await expect(page.locator("#chosen h2")).toHaveText(noun);
+  }
+  await viewer.type("Centre z", 2);
+  expect(await viewer.text()).toContain("center = [0, 0, 2]");
 });

@@ -54,6 +54,11 @@ function moves(viewer, page, random) {
     move: async () => viewer.drag(await aBall(), await anywhere()),
     addBall: () => withTool("2", async () => viewer.drag(await anywhere())),
     addShape: () => withTool(oneOf(["3", "4", "6"]), async () => viewer.drag(await anywhere())),
+    removeAction: async () => {
+      await viewer.drag(await aBall(), await anywhere());
+      await viewer.seek(8);
+      await oneOf(await page.getByRole("button", { name: "Take away" }).all())?.click();
+    },
     setBall: async () => {
       await viewer.press("b");
       await typeIn(oneOf(["Mass", "Velocity x", "Velocity y"]), [1, 2, "3/2", -1, "x"]);

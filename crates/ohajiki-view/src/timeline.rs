@@ -282,4 +282,25 @@ mod tests {
             assert_eq!(reach(&mut timeline, f64::from(time)), seen[time as usize]);
         }
     }
+
+    #[test]
+    fn no_moment_outlives_an_action_that_led_to_it() {
+        let start = Moment::start(&Source::open("table-unequal").unwrap(), None).unwrap();
+        let new = |actions| Timeline::new(start.clone(), actions, History::new(10.0, 2), Duration::default);
+        let flick = |time| {
+            Action::parse(&format!("#@ time = {time}, do = \"set\", velocity.x = 0.4")).unwrap().unwrap()
+        };
+        let mut timeline = new(Vec::new());
+        for times in [&[][..], &[6], &[2, 6], &[2], &[4, 8], &[]] {
+            let actions: Vec<_> = times.iter().map(flick).collect();
+            timeline.set_actions(actions.clone());
+            for time in [9.0, 2.0, 3.0, 6.0, 7.0, 9.0] {
+                assert_eq!(
+                    reach(&mut timeline, time),
+                    reach(&mut new(actions.clone()), time),
+                    "{times:?} at {time}"
+                );
+            }
+        }
+    }
 }

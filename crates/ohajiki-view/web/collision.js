@@ -81,23 +81,22 @@ const sum = (motions) => ({
 });
 
 /**
- * The rows for before and after. What is only rounding, beside `all` that the table holds, is shown as 0.
+ * A row for the name, and those for before and after. What is only rounding, beside `all` that the table holds, is shown as 0.
  * @type {(name: HTMLElement, motions: Motion[], all: Motion[]) => HTMLElement[]}
  */
 function rowsOf(name, motions, all) {
-  name.setAttribute("rowspan", "2");
-  return motions.map((motion, when) => {
+  name.setAttribute("colspan", "4");
+  const rows = motions.map((motion, when) => {
     const cells = /** @type {const} */ (["velocity", "momentum", "energy"]).map((key) => {
       const crumb = 1e-14 * Math.max(...all.flatMap((other) => other[key] ?? 0).map(Math.abs));
       const parts = [motion[key] ?? []].flat().map((part) => brief(Math.abs(part) < crumb ? 0 : part, 3));
       return make("td", parts.join(", "));
     });
+    return [Object.assign(make("td", when ? "after" : "before"), { className: "faint" }), ...cells];
+  });
+  return [[name], ...rows].map((cells) => {
     const row = make("tr", "");
-    row.append(
-      ...(when ? [] : [name]),
-      Object.assign(make("td", when ? "after" : "before"), { className: "faint" }),
-      ...cells,
-    );
+    row.append(...cells);
     return row;
   });
 }

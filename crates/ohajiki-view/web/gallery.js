@@ -29,16 +29,17 @@ export class Gallery {
     });
     playback.player.bind("M", "more examples", { m: () => dialog().showModal() });
 
-    let name = "";
+    /** @type {Example | undefined} */
+    let shown;
     workspace.listeners.push(() => {
-      if (name === workspace.document?.name) return;
-      name = workspace.document?.name ?? "";
-      const example = this.examples.find(({ document }) => document.name === name);
-      // A file of the user's may have an example's name, but hardly its title too.
-      const isExample = example && workspace.document?.text.includes(example.title);
-      element("#hint").hidden = !isExample;
-      element("#hint p").textContent = example?.hint ?? "";
-      input("#show-count").checked = Boolean(isExample && example.counts);
+      const example = this.examples.find(({ document }) => document.name === workspace.document?.name);
+      // Another scene may have an example's name, but hardly its title too.
+      const present = example && workspace.document?.text.includes(example.title) ? example : undefined;
+      if (present === shown) return;
+      shown = present;
+      element("#hint").hidden = !present;
+      element("#hint p").textContent = present?.hint ?? "";
+      input("#show-count").checked = Boolean(present?.counts);
     });
   }
 

@@ -1,10 +1,12 @@
 // The fixed shapes as the mouse meets them: their outlines, their handles, and what dragging makes of them.
 
-import { add, distance } from "ohajiki/camera.js";
+import { add, distance, dot } from "ohajiki/camera.js";
+import { sizeOf } from "ohajiki/packet.js";
 import { rounded } from "ohajiki/ticks.js";
 
 /**
  * @import { Camera } from "ohajiki/camera.js"
+ * @import { View } from "ohajiki/packet.js"
  * @import { Shape, ShapeValues, Values } from "ohajiki/protocol.js"
  * @typedef {{point: number[], drag: (point: number[]) => ShapeValues}} Handle `drag` gives the keys that change.
  */
@@ -13,6 +15,8 @@ import { rounded } from "ohajiki/ticks.js";
 const PLACES = /** @type {const} */ (["from", "to", "center", "point", "min", "max"]);
 /** How far from its point a wall's normal reaches, in pixels. */
 const NORMAL = 45;
+/** The gap to a pane, in pixels: any other shape that is under the pointer comes first. */
+const BEHIND = 5;
 
 /** @type {(point: number[]) => number[]} */
 export const inSpace = ([x, y, z = 0]) => [x, y, z];
@@ -151,11 +155,18 @@ export function outlineOf(values, camera) {
 }
 
 /**
- * How many pixels a shape is from `pixel`. A peg or a pocket is solid.
- * @type {(shape: Shape, pixel: number[], camera: Camera) => number}
+ * How many pixels a shape is from `pixel`. A peg or a pocket is solid, and so is the pane that shows a wall in 3D.
+ * @type {(shape: Shape, pixel: number[], camera: Camera, view: View) => number}
  */
-export function gapTo(shape, pixel, camera) {
-  const { center, radius = 0, arc, inside } = shape.values;
+export function gapTo(shape, pixel, camera, view) {
+  const { center, radius = 0, arc, inside, normal, point } = valuesOf(shape);
+  if (point && normal?.length === 3) {
+    /** @type {(from: number[], way: number[]) => number[]} */
+    const onWall = (from, way) => add(from, way, dot(add(point, from, -1), normal) / dot(way, normal));
+    const middle = add(view.min, view.max).map((sum) => sum / 2);
+    const offset = distance(onWall(camera.pointAt(pixel), camera.axes[2]), onWall(middle, normal));
+    if (offset < 0.6 * sizeOf(view)) return BEHIND;
+  }
   if (center && !arc) {
     const gap = distance(pixel, camera.project(inSpace(center))) - radius * camera.scale;
     return inside ? Math.abs(gap) : Math.max(0, gap);

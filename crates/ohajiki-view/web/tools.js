@@ -130,7 +130,7 @@ export class Tools {
     const showsArrows = shown("arrows") && frame.looks.length <= CROWD;
     const arrow = showsArrows && this.#arrowAt(frame, pixel, (ball) => velocity(frame, ball).some(Boolean));
     if (arrow) return flick(arrow);
-    const shape = isGame ? undefined : this.#shapeAt(pixel);
+    const shape = isGame ? undefined : this.#shapeAt(frame, pixel);
     if (!shape) return {};
     const isFree = shape === chosenShape || !(isGuarded || shape.table === "box");
     return {
@@ -185,11 +185,11 @@ export class Tools {
     return under.find(({ ball, look }) => ball === 0 && look.pocketed) ?? on.at(-1) ?? under.at(-1);
   }
 
-  /** @type {(pixel: number[]) => Shape | undefined} */
-  #shapeAt(pixel) {
+  /** @type {(frame: Frame, pixel: number[]) => Shape | undefined} */
+  #shapeAt({ stage }, pixel) {
     let [nearest, least] = [/** @type {Shape | undefined} */ (undefined), EDGE];
     for (const shape of this.#playback.scene?.shapes ?? []) {
-      const gap = gapTo(shape, pixel, this.#player.camera);
+      const gap = gapTo(shape, pixel, this.#player.camera, stage.view);
       if (gap <= least) [nearest, least] = [shape, gap];
     }
     return nearest;
