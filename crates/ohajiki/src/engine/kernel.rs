@@ -97,6 +97,7 @@ pub(crate) fn propose<S: Simd, T: Real, const D: usize, const BENT: bool>(
         magnitude += 2.0 * world.tolerance.gravity.to_f64() * now * now;
     }
     let [fixed_slack, moving_slack] = [magnitude, now].map(|size| (SLACK * size).powi(2) * (4.0 / INFLATION));
+    let (here, fixed_slack, moving_slack) = hoisted((here, fixed_slack, moving_slack));
 
     let (mut least, mut second) = (all(f64::MAX), all(f64::MAX));
     let mut is_partial = false;
@@ -109,6 +110,7 @@ pub(crate) fn propose<S: Simd, T: Real, const D: usize, const BENT: bool>(
                 (0..GROUP).fold(0, |bound, k| bound | u64::from(!world.falling[group[k] as usize]) << k);
             (skipped, is_partial) = (skipped | bound, is_partial | (bound != 0));
         }
+        let skipped = hoisted(skipped);
         for part in 0..GROUP / lanes {
             // With two lanes, the padding often fills whole vectors.
             if lanes == 2 && (skipped >> (2 * part)) & 0b11 == 0b11 {
@@ -160,6 +162,12 @@ pub(crate) fn propose<S: Simd, T: Real, const D: usize, const BENT: bool>(
         runner_up: if candidates.len() > PLACES as usize { 0.0 } else { bare(runner_up) },
         is_partial,
     }
+}
+
+/// `value`, worked out before a loop. Node's compiler of WebAssembly would work it out again in each round.
+#[inline(always)]
+fn hoisted<V>(value: V) -> V {
+    if cfg!(target_family = "wasm") { std::hint::black_box(value) } else { value }
 }
 
 /// The lesser and the greater in each lane. WebAssembly's own minimum is slow, for its care of NaN.
