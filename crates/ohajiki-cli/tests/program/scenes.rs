@@ -115,6 +115,7 @@ const WRITTEN_OUT: [&str; 3] = [
         impact = "sequential"
         gravity = [0.5, -2]
         least_rebound = 0.02
+        sleep = false
         box = {min = [-1, 0], max = [20, 21], periodic = [true, false], restitution = 0.8}
         thermostat = {temperature = 2, rate = 0.5, seed = 7}
         wall = [{normal = [0, 2], offset = -1, restitution = 0.7}]

@@ -1,6 +1,6 @@
 //! The general event: gather the touching cluster, resolve it, and predict again.
 
-use super::pile::Impact;
+use super::settling::Impact;
 use super::{Engine, Fault};
 use crate::number::Real;
 use crate::physics::approach::Approach;

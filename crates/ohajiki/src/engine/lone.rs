@@ -6,7 +6,7 @@
 use fearless_simd::Simd;
 
 use super::Engine;
-use super::pile::Impact;
+use super::settling::Impact;
 use crate::number::Real;
 use crate::physics::approach::{Approach, Bearing};
 use crate::physics::cluster::zero_if_below;

@@ -5,7 +5,7 @@
 
 use super::Engine;
 use super::gather::Reach;
-use super::settling::Settling;
+use super::settling::{Impact, Settling};
 use super::watch::Stall;
 use crate::number::{Real, sum};
 use crate::physics::cluster::Cluster;
@@ -33,23 +33,6 @@ const CHATTER_PER_BALL: u32 = 4;
 /// for one hop. If that does not help either, so are all that chatter.
 const STOP_SLOW: u32 = 8;
 const STOP_ALL: u32 = 64;
-
-/// What an impact was like, as far as a pile cares.
-#[derive(Clone, Copy)]
-pub(super) struct Impact {
-    /// It needed a least rebound, or was cut short.
-    pub approximate: bool,
-    /// A lossy contact with a ball or a curve closed no faster than jitter.
-    pub slow: bool,
-    /// It had no collision. Many of those in a row mean that rounding keeps calling for the same event.
-    pub idle: bool,
-    /// It left a pressed contact that could not be opened. That is as bad as many slow ones.
-    pub stuck: bool,
-}
-
-impl Impact {
-    pub const PLAIN: Self = Self { approximate: false, slow: false, idle: false, stuck: false };
-}
 
 impl<T: Real, const D: usize> Engine<T, D> {
     /// Whether a ball has needed a least rebound within its last few hops.

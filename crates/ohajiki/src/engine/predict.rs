@@ -40,6 +40,10 @@ impl<T: Real, const D: usize> Engine<T, D> {
     /// It passes over the nearest image of `except`, which must be parting from it on a straight line.
     #[inline(always)]
     fn predict<S: Simd, const BENT: bool>(&mut self, simd: S, ball: usize, except: usize) -> Prediction<T> {
+        // Asked here, so that the kernel's callers are not even compiled for other number types.
+        if !T::IS_F64 {
+            return self.predict_scalar(ball, except);
+        }
         match self.propose::<S, BENT>(simd, ball, except) {
             Some(proposal) => self.decide::<BENT>(ball, except, proposal),
             None => self.predict_scalar(ball, except),
@@ -54,6 +58,9 @@ impl<T: Real, const D: usize> Engine<T, D> {
         ball: usize,
         other: usize,
     ) -> [Prediction<T>; 2] {
+        if !T::IS_F64 {
+            return [self.predict_next(ball, other, false), self.predict_next(other, ball, false)];
+        }
         self.search.update_neighbours(simd, &self.world, ball, &self.now);
         // A partial proposal needs its ball's neighbours again, and the search may hold only one ball's.
         let Some(first) = self.propose::<S, BENT>(simd, ball, other).filter(|first| !first.is_partial) else {
@@ -82,9 +89,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
         except: usize,
     ) -> Option<Proposal> {
         // Two lanes do not pay for the transposes, unless the machine has nothing wider to offer.
-        if const {
-            !T::IS_F64 || S::f64s::LEN <= 2 && !cfg!(any(target_arch = "aarch64", target_feature = "simd128"))
-        } {
+        if const { S::f64s::LEN <= 2 && !cfg!(any(target_arch = "aarch64", target_feature = "simd128")) } {
             return None;
         }
         if !self.uses_kernel() || BENT && !self.world.falls_freely(ball) {

@@ -3,6 +3,23 @@
 use crate::number::Real;
 use crate::vector::Vector;
 
+/// What an impact was like, as far as a pile cares.
+#[derive(Clone, Copy)]
+pub(super) struct Impact {
+    /// It needed a least rebound, or was cut short.
+    pub approximate: bool,
+    /// A lossy contact with a ball or a curve closed no faster than jitter.
+    pub slow: bool,
+    /// It had no collision. Many of those in a row mean that rounding keeps calling for the same event.
+    pub idle: bool,
+    /// It left a pressed contact that could not be opened. That is as bad as many slow ones.
+    pub stuck: bool,
+}
+
+impl Impact {
+    pub const PLAIN: Self = Self { approximate: false, slow: false, idle: false, stuck: false };
+}
+
 /// All times are on the scene's clock.
 #[derive(Clone, Debug)]
 pub(crate) struct Settling<T, const D: usize> {

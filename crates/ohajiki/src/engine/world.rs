@@ -226,7 +226,7 @@ impl<T: Real, const D: usize> World<T, D> {
         self.courses.get(ball).map(|course| &course.acceleration)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn motion(&self, ball: usize, time: &T) -> Motion<T, D> {
         self.grown(self.flights[ball].motion_at(time, self.acceleration(ball)), time)
     }
