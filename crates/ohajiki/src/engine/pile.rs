@@ -30,7 +30,7 @@ const CHATTER: u32 = 32;
 const CHATTER_PER_BALL: u32 = 4;
 
 /// If it chatters again so often within that time, the balls that chatter and rest on something are stopped
-/// for one hop. If that does not help either, so are all that chatter.
+/// for one hop. If that does not help either, so is the whole pile.
 const STOP_SLOW: u32 = 8;
 const STOP_ALL: u32 = 64;
 
@@ -205,16 +205,15 @@ impl<T: Real, const D: usize> Engine<T, D> {
         }
     }
 
-    /// The last resort, which always lets the clock advance. It stops those of the gathered balls that have had
-    /// so many `slow_impacts`, either `all` of them or those that only jitter on something.
+    /// The last resort. It stops the gathered balls that have had so many `slow_impacts` and only jitter on something.
+    /// Their neighbours may wake them at once, so to be sure that the clock advances it must stop `all`.
     fn stop_for_a_hop(&mut self, slow_impacts: u32, all: bool) {
         let (hops, duration) = (&self.world.hops, self.world.hops.duration(&self.cluster.least_radius()));
         let propped = self.cluster.propped(&self.world.setting.gravity);
         for (member, is_propped) in self.cluster.members.iter_mut().zip(propped) {
-            let chatters = self.world.settling[member.ball]
-                .as_ref()
-                .is_some_and(|record| record.slow_impacts >= slow_impacts);
-            if chatters && (all || is_propped && member.velocity.length() <= hops.jitter(&member.radius)) {
+            let Some(record) = &self.world.settling[member.ball] else { continue };
+            let jitters = is_propped && member.velocity.length() <= hops.jitter(&member.radius);
+            if all || jitters && record.slow_impacts >= slow_impacts {
                 member.stop(duration.clone());
             }
         }

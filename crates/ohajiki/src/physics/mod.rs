@@ -13,3 +13,4 @@ pub(crate) mod impulses;
 mod rest;
 mod support;
 pub(crate) mod surface;
+mod wait;

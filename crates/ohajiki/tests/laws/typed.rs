@@ -185,6 +185,8 @@ fn typed_scenes_keep_the_laws() {
     assert_lawful(0..100);
     // In these a ball hops off the floor, by less than rounding, while a side still carries it.
     [1523, 1878].into_iter().for_each(|seed| assert_lawful(seed..seed + 1));
+    // Here the balls that chatter are woken by their neighbours as soon as they are stopped.
+    assert_lawful(2898..2899);
 }
 
 #[test]
