@@ -144,7 +144,9 @@ test("each label of a stack is nearest to its own ball, in the page and in a sti
       [x, y],
     );
   const balls = await middles(page.locator('circle[fill^="#"]'), "cx", "cy");
-  const labels = await middles(page.getByText(/^(bottom|middle|top)$/), "x", "y");
+  // Each label is drawn over an outline of itself, which has no fill.
+  const filled = page.locator('text[fill^="#"]', { hasText: /^(bottom|middle|top)$/ });
+  const labels = await middles(filled, "x", "y");
   expect(labels.map((label) => nearest(balls, label))).toEqual([0, 1, 2]);
 });
 
