@@ -21,6 +21,9 @@ const REVIEWS: i64 = 6;
 const BALLS_PER_LATECOMER: usize = 8;
 const LATE_PART: i64 = 4;
 
+/// And one in this many need only be slow.
+const BALLS_PER_LOOSE_ONE: usize = 100;
+
 /// A ball counts as part of a pile for this many hops after it has needed a least rebound.
 const HOPS_IN_PILE: i64 = 8;
 
@@ -136,7 +139,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
             !self.cluster.is_driven() && !self.cluster.propped(&self.world.setting.gravity).contains(&false);
         let span = balls.iter().map(|&ball| self.calm_span(ball)).fold(T::zero(), T::greater);
         let (mut calm, mut load, mut carried) = (is_propped, T::zero(), T::zero());
-        let mut latecomers = 0;
+        let (mut latecomers, mut loose) = (0, 0);
         // A few balls may rattle in their cages, but a pile that drifts or spreads is not calm.
         let strays = balls.iter().filter(|&&ball| !self.stays(ball, false)).count();
         for &ball in balls {
@@ -145,6 +148,8 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 (self.world.flights[ball].position.clone(), self.world.bodies[ball].mass.clone());
             let (gravity, least_lag) =
                 (self.world.hops.gravity.clone(), self.calm_span(ball) / T::int(4 * REVIEWS));
+            let flight = &self.world.flights[ball];
+            calm &= flight.velocity.length() <= self.world.hops.jitter(&flight.radius);
             let record = self.record_of(ball);
             if !stays {
                 (record.place, record.calm_since) = (place, time.clone());
@@ -152,18 +157,20 @@ impl<T: Real, const D: usize> Engine<T, D> {
             let lag = time.clone() - &record.reviewed;
             let calm_for = time.clone() - &record.calm_since;
             latecomers += usize::from(calm_for < span);
-            calm &= calm_for * T::int(LATE_PART) >= span && lag > least_lag;
-            if calm {
+            loose += usize::from(calm_for * T::int(LATE_PART) < span || lag <= least_lag);
+            if lag > least_lag {
                 load += record.side_impulse.clone() / &lag;
                 carried += (gravity - (fall.clone() - &record.fall) / lag) * mass;
+            } else {
+                carried += gravity * mass;
             }
             record.review_at(time.clone(), fall);
         }
         // What the walls carried differs from the weight by the change in the pile's momentum.
         let weight =
             || sum(balls.iter().map(|&ball| self.world.bodies[ball].mass.clone())) * &self.world.hops.gravity;
-        (calm && latecomers <= balls.len() / BALLS_PER_LATECOMER && carried > T::zero())
-            .then(|| load * weight() / carried)
+        calm &= latecomers <= balls.len() / BALLS_PER_LATECOMER && loose <= balls.len() / BALLS_PER_LOOSE_ONE;
+        (calm && carried > T::zero()).then(|| load * weight() / carried)
     }
 
     /// Whether a ball that is anchored now only jitters, near the place in its record. One that `may_rattle`

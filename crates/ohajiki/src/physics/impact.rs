@@ -33,7 +33,8 @@ impl<T: Real, const D: usize> Cluster<T, D> {
     /// Changes the members' velocities by the impact law, and gives them their new courses.
     pub fn collide(&mut self, context: &mut Context<T, D>) -> Result<Outcome, Wedge> {
         let is_lone = self.contacts.len() == 1;
-        let energy = if context.setting.cloth.is_some() || !is_lone { self.energy() } else { T::zero() };
+        let is_free = context.setting.cloth.is_none() && context.setting.gravity.is_zero();
+        let energy = if !(is_free && is_lone) { self.energy() } else { T::zero() };
         let written =
             (!is_lone).then(|| (context.totals.clone(), context.log.as_ref().map_or(0, |log| log.len())));
         (self.noise, self.is_stuck) = (T::zero(), false);

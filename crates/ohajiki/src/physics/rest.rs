@@ -84,9 +84,14 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         let mut impulses = self.impulses(&all, rates, true, context.rounding)?;
         context.totals.approximations += 1;
         let is_limited = self.limit_gains(&all, &mut impulses, &rebounds, context.setting);
-        // A limited raise will soon be repeated, so it must not add energy each time.
-        let conserves =
-            is_limited || context.setting.cloth.is_some() || self.contacts.iter().all(Contact::is_elastic);
+        // A limited raise will soon be repeated, so it must not add energy each time. Nor must one that is due to
+        // a ball's own speed round a curve, or that speed would grow without end.
+        let jitter = context.hops.jitter(&self.least_radius());
+        let is_fast = !jitter.is_zero() && rebounds.iter().any(|rebound| *rebound > jitter);
+        let conserves = is_limited
+            || is_fast
+            || context.setting.cloth.is_some()
+            || self.contacts.iter().all(Contact::is_elastic);
         let budget = conserves.then(|| budget.clone().greater(self.energy()));
         self.strike(&all, &impulses, false, context);
         if let Some(budget) = budget {

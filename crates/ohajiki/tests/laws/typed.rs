@@ -187,6 +187,8 @@ fn typed_scenes_keep_the_laws() {
     [1523, 1878].into_iter().for_each(|seed| assert_lawful(seed..seed + 1));
     // Here the balls that chatter are woken by their neighbours as soon as they are stopped.
     assert_lawful(2898..2899);
+    // Here light balls circle between a heavy one and the bowl, and must not gain speed from their hops.
+    assert_lawful(25_841..25_842);
 }
 
 #[test]
