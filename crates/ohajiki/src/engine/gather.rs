@@ -105,7 +105,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
             Impact {
                 approximate,
                 idle,
-                slow: self.cluster.was_slow(&self.world.hops),
+                slow: self.cluster.was_slow(&self.world.hops, approximate),
                 stuck: self.cluster.is_stuck,
             },
             None,

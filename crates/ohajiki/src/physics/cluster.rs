@@ -281,12 +281,12 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         self.members.iter().fold(T::zero(), |least, member| smaller_radius(&least, &member.radius))
     }
 
-    /// Whether a lossy contact with a ball or a curve has closed no faster than a pile's jitter.
-    pub fn was_slow(&self, hops: &Hops<T>) -> bool {
-        let jitter = hops.jitter(&self.least_radius());
-        self.contacts
-            .iter()
-            .any(|contact| !contact.is_flat() && !contact.is_elastic() && contact.arrival <= jitter)
+    /// Whether a lossy contact with a ball or a curve has closed no faster than a pile's jitter. A lone one that
+    /// was `raised` is slow too, for the speed at which its ball goes round the curve.
+    pub fn was_slow(&self, hops: &Hops<T>, raised: bool) -> bool {
+        let (jitter, is_raised) = (hops.jitter(&self.least_radius()), raised && self.contacts.len() == 1);
+        let is_slow = |contact: &Contact<T, D>| is_raised || contact.arrival <= jitter;
+        self.contacts.iter().any(|contact| !contact.is_flat() && !contact.is_elastic() && is_slow(contact))
     }
 
     /// For each member, whether it cannot simply fall: a chain of contacts leads down from it to a wall or an

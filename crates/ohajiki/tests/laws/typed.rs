@@ -189,6 +189,8 @@ fn typed_scenes_keep_the_laws() {
     assert_lawful(2898..2899);
     // Here light balls circle between a heavy one and the bowl, and must not gain speed from their hops.
     assert_lawful(25_841..25_842);
+    // Here a heavy ball squeezes a light one out along a bowl, with no room for its hops.
+    assert_lawful(39_152..39_153);
 }
 
 #[test]
