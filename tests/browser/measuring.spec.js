@@ -94,3 +94,12 @@ test("--color holds from the start, and when the program is started again @socke
   await viewer.restartProgram("sediment");
   await expect(page.locator("#color-bar")).toContainText("heavy");
 });
+
+test("a species is plotted in its balls' colour", async ({ viewer, page }) => {
+  const balls = `[{position = [0, 0], name = "a", color = "teal"}, {position = [2, 0], name = "b", color = "#aa1177"}]`;
+  await viewer.open(file("two.toml", `# Plot: species\nball = ${balls}`));
+  await viewer.seek(2);
+  const legend = page.locator("#measured-1 .legend span");
+  await expect(legend.first()).toHaveCSS("--swatch", "#008080");
+  await expect(legend.last()).toHaveCSS("--swatch", "#aa1177");
+});

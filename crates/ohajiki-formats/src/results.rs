@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ohajiki::{Figure, MeasuredCurve, Measurements, Trace};
-use ohajiki_render::{Axis, Plot, Series};
+use ohajiki_render::{Axis, Plot, Series, SpeciesColors};
 use ohajiki_run::Run;
 use ohajiki_scene::{Error, Number};
 
@@ -30,10 +30,12 @@ pub(crate) fn files(folder: &Path) -> Vec<PathBuf> {
 pub(crate) fn write(folder: &Path, run: &Run) -> Result<(), Error> {
     let path = folder.join("summary.csv");
     output::write_whole(&path, |out| Row::write_table(&[Row::of_run(&[], run)], &path, out))?;
+    let species = SpeciesColors::of(run.balls());
     for curve in &run.report().measured.findings.curves {
         write_table(&folder.join(format!("{}.csv", curve.name)), curve)?;
         for figure in &curve.figures {
-            let (path, picture) = (folder.join(format!("{}.svg", figure.name)), plot(curve, figure).to_svg());
+            let (path, picture) =
+                (folder.join(format!("{}.svg", figure.name)), plot(curve, figure, &species).to_svg());
             output::write_whole(&path, |out| out.write_all(picture.as_bytes()))?;
         }
     }
@@ -54,7 +56,7 @@ fn write_table(path: &Path, curve: &MeasuredCurve) -> Result<(), Error> {
     })
 }
 
-fn plot(curve: &MeasuredCurve, figure: &Figure) -> Plot {
+fn plot(curve: &MeasuredCurve, figure: &Figure, species: &SpeciesColors) -> Plot {
     let [x, y] = [0, 1].map(|k| {
         if figure.is_log[k] { Axis::log(figure.axis_labels[k]) } else { Axis::linear(figure.axis_labels[k]) }
     });
@@ -62,12 +64,13 @@ fn plot(curve: &MeasuredCurve, figure: &Figure) -> Plot {
         Plot::new(figure.title, x, y),
         |plot, (k, (label, trace, values))| {
             let points = curve.columns[0].1.iter().zip(values).map(|(&x, &y)| [x, y]);
-            plot.with(match trace {
+            let series = match trace {
                 Trace::Points if k == 0 => Series::points(label, points).with_errors(figure.errors.clone()),
                 Trace::Points => Series::points(label, points),
                 Trace::Line => Series::line(label, points),
                 Trace::Dashes => Series::line(label, points).dashed(),
-            })
+            };
+            plot.with(series.with_color(species.get(label)))
         },
     )
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 pub(crate) type Point = [f64; 3];
 
 /// The fill of one that is a `hole` lies outside it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Figure {
     Line {

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use atomic_write_file::AtomicWriteFile;
 use rayon::prelude::*;
@@ -92,6 +93,8 @@ struct Reel {
 
 struct Started {
     sheet: Sheet,
+    /// The first frame, if a shape sets out from it.
+    departure: Option<Arc<Frame>>,
     last: Staged,
     survey: Survey,
     trails: Trails,
@@ -157,7 +160,11 @@ impl Reel {
             Encoder::Still => {
                 // Nothing has been drawn yet, so the view can fit all that has happened.
                 let view = self.options.view.unwrap_or_else(|| film.survey.view());
-                film.last.stage = Stage::new(&film.last.frame, view).into();
+                let mut stage = Stage::new(&film.last.frame, view);
+                if let Some(first) = film.departure.filter(|_| !film.trails.0.is_empty()) {
+                    stage.add_starting_places(&first);
+                }
+                film.last.stage = stage.into();
                 film.last = film.last.shaded(self.options.color, None);
                 film.sheet = Sheet::new(&film.last.stage, &self.options);
                 let svg = film.sheet.draw(&film.last, &film.trails, true);
@@ -185,7 +192,8 @@ impl Started {
             Format::Mp4 => Encoder::Mp4(Mp4::new(sheet.pixels, options.fps)?),
             Format::Html => Encoder::Html(Recording::new(&last.stage, options, output)?),
         };
-        Ok(Self { sheet, last, survey, trails: Trails::default(), batch: Vec::new(), encoder })
+        let departure = last.frame.travels.then(|| last.frame.clone());
+        Ok(Self { sheet, departure, last, survey, trails: Trails::default(), batch: Vec::new(), encoder })
     }
 
     /// Draws the waiting frames.

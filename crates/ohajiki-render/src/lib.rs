@@ -42,6 +42,7 @@ mod outline;
 mod packet;
 mod page;
 mod paint;
+mod palette;
 mod picture;
 mod plot;
 #[cfg(not(target_family = "wasm"))]
@@ -66,6 +67,8 @@ pub use error::Error;
 pub use film::{Film, html, save, write};
 pub use frame::Frame;
 pub use options::{Format, Options};
+#[doc(hidden)]
+pub use palette::SpeciesColors;
 pub use plot::{Axis, Plot, Series};
 pub use shading::ColorBy;
 pub use view::View;

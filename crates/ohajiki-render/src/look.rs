@@ -8,10 +8,8 @@ use serde::Serialize;
 
 use crate::figure::Point;
 use crate::frame::Frame;
+use crate::palette::{PALETTE, SpeciesColors, rgba};
 
-/// Colours that stand out on the light paper and on the dark.
-pub(crate) const PALETTE: [u32; 8] =
-    [0x3b82f6, 0xf0654a, 0x1fb387, 0xf2b01e, 0xa16ae8, 0x1cb5d4, 0xec6aa8, 0x8fb324];
 const IMMOVABLE: u32 = 0x6b7a90;
 const IVORY: u32 = 0xf8f5ec;
 /// With more balls than this, only the rare kinds get trails and names.
@@ -42,7 +40,8 @@ pub(crate) struct Look {
 }
 
 impl Look {
-    /// The looks of all balls. Those with no colour get one each if they are few, or else one for each kind.
+    /// The looks of all balls. Those with no colour get one for each species, if each is of one of a few.
+    /// Otherwise they get one each if they are few, or else one for each kind.
     pub fn all(frame: &Frame) -> Vec<Self> {
         let (balls, cloth) = (&frame.balls, frame.setting.cloth.is_some());
         let mut kinds = HashMap::new();
@@ -58,21 +57,25 @@ impl Look {
         let kind_of: Vec<usize> = balls.iter().map(&mut kind).collect();
         let sorted = counts.len() <= PALETTE.len();
         let any_rare = sorted && counts.iter().any(|&count| count <= RARE);
+        let species = SpeciesColors::of(balls);
+        let species_color = |ball: &Ball<f64, 3>| species.get(ball.name.as_deref()?);
+        let is_mixture = species.0.len() > 1 && balls.iter().all(|ball| species_color(ball).is_some());
 
         let look = |(index, ball): (usize, &Ball<f64, 3>)| {
             let notable = balls.len() <= CROWD || (sorted && counts[kind_of[index]] <= RARE);
-            let rgb = match () {
-                () if cloth && index == 0 => IVORY,
-                () if ball.mass.is_infinite() => IMMOVABLE,
-                () if balls.len() <= PALETTE.len() => PALETTE[index],
-                () => PALETTE[if sorted { kind_of[index] } else { 0 }],
+            let usual = match species_color(ball).filter(|_| is_mixture) {
+                _ if cloth && index == 0 => rgba(IVORY),
+                _ if ball.mass.is_infinite() => rgba(IMMOVABLE),
+                Some(color) => color,
+                None if balls.len() <= PALETTE.len() => rgba(PALETTE[index]),
+                None => rgba(PALETTE[if sorted { kind_of[index] } else { 0 }]),
             };
             Self {
                 radius: ball.radius,
                 mass: ball.mass,
                 color: ball
                     .color
-                    .map_or_else(|| tinted(rgb, if notable { 0 } else { index }), |color| color.0),
+                    .map_or_else(|| tinted(usual, if notable { 0 } else { index }), |color| color.0),
                 label: ball.name.clone().filter(|_| notable && !cloth),
                 name: ball.name.clone().filter(|_| cloth),
                 number: ball.name.as_deref().filter(|_| cloth).and_then(|name| name.parse().ok()),
@@ -93,9 +96,9 @@ fn resting_place(frame: &Frame, index: usize) -> Point {
     nearest.map_or(position, |pocket| pocket.center + Vector([cos, sin, 0.0]) * (0.45 * pocket.radius)).0
 }
 
-/// `rgb`, made paler by an amount that `index` scatters, so that the eye can follow one ball of a crowd.
-fn tinted(rgb: u32, index: usize) -> [u8; 4] {
-    paler((rgb << 8 | 0xff).to_be_bytes(), (index as u32).wrapping_mul(0x9e37_79b9) / (u32::MAX / 6))
+/// `color`, made paler by an amount that `index` scatters, so that the eye can follow one ball of a crowd.
+fn tinted(color: [u8; 4], index: usize) -> [u8; 4] {
+    paler(color, (index as u32).wrapping_mul(0x9e37_79b9) / (u32::MAX / 6))
 }
 
 /// `color`, taken so many sixteenths of the way to white.

@@ -69,6 +69,8 @@ pub(crate) const SENSOR_ARROW: Paint = stroke(TEAL, 1.5);
 /// The lines along a cylinder, which crowd at its sides and so shade it.
 pub(crate) const RULING: Paint = stroke(["#64748b55", "#94a3b855"], 1.0);
 pub(crate) const GUIDE: Paint = Paint { dashed: true, ..stroke(["#a0aec0", "#66758a"], 1.0) };
+/// Where a shape was when a still's trails began.
+pub(crate) const STARTING_PLACE: Paint = Paint { dashed: true, ..stroke(WALL, 1.5) };
 /// Beyond a periodic side, where the balls that straddle it show faintly.
 pub(crate) const VEIL: Paint = Paint { over: true, ..fill(["#edf0f4d9", "#242b36d9"]) };
 pub(crate) const PERIODIC_SIDE: Paint = Paint { dashed: true, over: true, ..stroke(FAINT, 1.2) };

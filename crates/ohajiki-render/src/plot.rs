@@ -1,10 +1,12 @@
 //! Plots of lines and points.
 
-use crate::svg::{Svg, put};
+use crate::svg::{Svg, hex, put};
 use crate::ticks::{label, multiples, round_step};
 
 /// Okabe and Ito's colours, which stay apart for colour-blind readers.
 const COLORS: [&str; 7] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333"];
+/// For the series that stand beside those with colours of their own, as in web/chart.js.
+const GREYS: [&str; 3] = ["#64748b", "#a8b3c2", "#8c8273"];
 const LEFT: f64 = 88.0;
 const RIGHT: f64 = 628.0;
 const TOP: f64 = 44.0;
@@ -43,6 +45,7 @@ pub struct Series {
     errors: Vec<f64>,
     joined: bool,
     dashed: bool,
+    color: Option<[u8; 4]>,
 }
 
 impl Axis {
@@ -98,7 +101,7 @@ impl Series {
     /// A dot at each of `points`.
     pub fn points(name: impl Into<String>, points: impl IntoIterator<Item = [f64; 2]>) -> Self {
         let points = points.into_iter().collect();
-        Self { name: name.into(), points, errors: Vec::new(), joined: false, dashed: false }
+        Self { name: name.into(), points, errors: Vec::new(), joined: false, dashed: false, color: None }
     }
 
     /// Adds a bar that reaches this far above and below each point.
@@ -111,20 +114,25 @@ impl Series {
         Self { dashed: true, ..self }
     }
 
+    /// Gives it a colour of its own, if there is one. The plot's series that have none are then grey.
+    #[doc(hidden)]
+    pub fn with_color(self, color: Option<[u8; 4]>) -> Self {
+        Self { color, ..self }
+    }
+
     /// The lower and the upper end of each error bar.
     fn bars(&self) -> impl Iterator<Item = [[f64; 2]; 2]> {
         let bars = self.points.iter().zip(&self.errors).filter(|(_, error)| error.is_finite());
         bars.map(|(&[x, y], error)| [[x, y - error.abs()], [x, y + error.abs()]])
     }
 
-    /// Draws `points`, which are on the sheet, in the style of the `index`th series.
-    fn draw(&self, svg: &mut Svg, index: usize, points: &[[f64; 2]]) {
-        let color = COLORS[index % COLORS.len()];
+    /// Draws `points`, which are on the sheet, as the `index`th series of its plot.
+    fn draw(&self, svg: &mut Svg, index: usize, color: &str, points: &[[f64; 2]]) {
         if self.joined && points.len() > 1 {
             // Once the colours run out, dots keep the lines apart.
             let dashes = if self.dashed {
                 "7 6"
-            } else if index >= COLORS.len() {
+            } else if index >= COLORS.len() && self.color.is_none() {
                 "1 4"
             } else {
                 "none"
@@ -159,29 +167,38 @@ impl Plot {
         let mut svg = Svg::new(size, 1.0, "#ffffff", &self.title);
         let ranges = [self.range(0), self.range(1)];
         self.draw_axes(&mut svg, ranges);
+        let colors = self.colors();
 
         let place = |point: [f64; 2]| [0, 1].map(|k| on_sheet(k, self.axes[k].measure(point[k]), ranges[k]));
         let shown = |point: &[f64; 2]| point.iter().all(|value| value.is_finite());
         for (index, series) in self.series.iter().enumerate() {
             for [[x, low], [_, high]] in series.bars().map(|bar| bar.map(place)).filter(|bar| shown(&bar[1]))
             {
-                let (color, low) = (COLORS[index % COLORS.len()], low.min(BOTTOM));
+                let (color, low) = (&colors[index], low.min(BOTTOM));
                 put!(
                     svg,
                     r#"<path d="M{x:.2} {low:.2}m-3 0h6m-3 0V{high:.2}m-3 0h6" fill="none" stroke="{color}"/>"#
                 );
             }
             let points: Vec<_> = series.points.iter().map(|&point| place(point)).filter(shown).collect();
-            series.draw(&mut svg, index, &points);
+            series.draw(&mut svg, index, &colors[index], &points);
         }
         for (row, (index, series)) in named().enumerate() {
             let y = TOP + 10.0 + 22.0 * row as f64;
             let sample: &[_] =
                 if series.joined { &[[RIGHT + 18.0, y], [RIGHT + 42.0, y]] } else { &[[RIGHT + 30.0, y]] };
-            series.draw(&mut svg, index, sample);
+            series.draw(&mut svg, index, &colors[index], sample);
             svg.text([RIGHT + 50.0, y + 4.5], r##"font-size="13" fill="#222""##, &series.name);
         }
         svg.finish()
+    }
+
+    /// The colour of each series.
+    fn colors(&self) -> Vec<String> {
+        let spare: &[_] =
+            if self.series.iter().any(|series| series.color.is_some()) { &GREYS } else { &COLORS };
+        let mut spare = spare.iter().cycle().map(|color| color.to_string());
+        self.series.iter().filter_map(|series| series.color.map(hex).or_else(|| spare.next())).collect()
     }
 
     /// The measures that axis `k` spans.

@@ -4,7 +4,8 @@ use ohajiki::Measure;
 use serde::Serialize;
 
 use crate::frame::Frame;
-use crate::look::{CROWD, PALETTE};
+use crate::look::CROWD;
+use crate::palette::{PALETTE, SpeciesColors, rgba};
 use crate::ticks::{label, multiples, round_step};
 
 /// From low to high the colours get lighter, so that they keep their order in grey and for colour-blind eyes.
@@ -70,10 +71,6 @@ pub(crate) struct Shading {
     top_speed: f64,
 }
 
-fn rgba(rgb: u32) -> [u8; 4] {
-    (rgb << 8 | 0xff).to_be_bytes()
-}
-
 /// So many colours, evenly along the [`RAMP`].
 fn ramp(count: usize) -> Vec<[u8; 4]> {
     let color = |k: usize| {
@@ -131,17 +128,10 @@ impl Shading {
 
     /// The first names get a colour each.
     fn of_species(frame: &Frame) -> Self {
-        let mut names: Vec<&str> = Vec::new();
-        let mut shade = |name| {
-            if !names.contains(&name) && names.len() < PALETTE.len() {
-                names.push(name);
-            }
-            names.iter().position(|known| *known == name)
-        };
-        let shades = frame.balls.iter().map(|ball| ball.name.as_deref().and_then(&mut shade));
-        let shades: Vec<_> = shades.map(|place| place.map_or(u8::MAX, |place| place as u8)).collect();
-        let mut classes: Vec<_> =
-            PALETTE.map(rgba).into_iter().zip(names.into_iter().map(String::from)).collect();
+        let species = SpeciesColors::of(&frame.balls);
+        let places = frame.balls.iter().map(|ball| species.place(ball.name.as_deref()?));
+        let shades: Vec<_> = places.map(|place| place.map_or(u8::MAX, |place| place as u8)).collect();
+        let mut classes: Vec<_> = species.0.iter().map(|(name, color)| (*color, name.to_string())).collect();
         if shades.contains(&u8::MAX) || classes.is_empty() {
             classes.push((GREY, if classes.len() < PALETTE.len() { "no name" } else { "others" }.into()));
         }

@@ -108,6 +108,19 @@ impl Stage {
         stage
     }
 
+    /// Outlines the shapes that were somewhere else in the `first` frame. Without that, trails would seem to leak through them.
+    pub fn add_starting_places(&mut self, first: &Frame) {
+        let figures =
+            |stage: &Self| Vec::from_iter(stage.layers.iter().flat_map(|layer| layer.figures.clone()));
+        let (then, now) = (figures(&Self::new(first, self.view)), figures(self));
+        // A shape that has stood still mostly keeps its place in the list, which saves the search.
+        let has_gone = |&(k, figure): &(usize, &Figure)| now.get(k) != Some(figure) && !now.contains(figure);
+        self.add(
+            paint::STARTING_PLACE,
+            then.iter().enumerate().filter(has_gone).map(|(_, figure)| figure.clone()),
+        );
+    }
+
     fn add(&mut self, paint: Paint, figures: impl IntoIterator<Item = Figure>) {
         let figures: Vec<_> = figures.into_iter().collect();
         if !figures.is_empty() {

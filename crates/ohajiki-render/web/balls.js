@@ -3,7 +3,7 @@
 import { dot } from "ohajiki/camera.js";
 import { paint, ring, stroke } from "ohajiki/dom.js";
 import { drawFace, drawMarks } from "ohajiki/marks.js";
-import { colorOf, lookOf, turnOf } from "ohajiki/packet.js";
+import { colorOf, lookOf, periodOf, turnOf } from "ohajiki/packet.js";
 
 /**
  * @import { Camera } from "ohajiki/camera.js"
@@ -38,7 +38,7 @@ export function spritesOf(frame, camera) {
   const isFlat = stage.dimensions === 2;
   const least = looks.length > CROWD ? 0.6 : 2.5;
   const { min, max } = stage.bounds?.[0] ?? stage.view;
-  const periods = [0, 1].map((k) => (isFlat && stage.bounds?.[1][k] ? max[k] - min[k] : 0));
+  const periods = [0, 1].map((k) => (isFlat ? periodOf(stage, k) : 0));
   const [back, front] = camera.depths;
   /** @type {Sprite[]} */
   const sprites = [];

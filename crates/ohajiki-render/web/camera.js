@@ -57,7 +57,7 @@ export class Camera {
    */
   #follow(frame) {
     const { view, bounds, dimensions } = frame.stage;
-    const far = [1, 1, 1].fill(frame.looks.length <= FEW ? Infinity : sizeOf(view));
+    const far = Array(3).fill(frame.looks.length <= FEW ? Infinity : sizeOf(view));
     const limit = bounds?.[0] ?? { min: add(view.min, far, -1), max: add(view.max, far) };
     const { min, max } = this.#sight ?? structuredClone(view);
     const isWidest = min.every((low, k) => low <= limit.min[k] && max[k] >= limit.max[k]);

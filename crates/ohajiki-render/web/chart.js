@@ -10,6 +10,7 @@ import { brief, multiples, roundStep } from "ohajiki/ticks.js";
  * @property {number[][]} points Pairs of x and y.
  * @property {(number | null)[] | null} [errors] The standard error of each y, if it has one.
  * @property {number} [now] The present value, for the legend.
+ * @property {string} [color] Its own, as "#rrggbb".
  * @property {boolean} [dots] Whether its points are not joined.
  * @property {number} [bars] The width of its bars, if it has them.
  *
@@ -24,6 +25,15 @@ import { brief, multiples, roundStep } from "ohajiki/ticks.js";
  */
 
 const COLORS = ["#3b82f6", "#f0654a", "#1fb387", "#f2b01e", "#a16ae8", "#1cb5d4", "#ec6aa8", "#8fb324"];
+/** For the series that stand beside those with colours of their own, as in src/plot.rs. */
+const GREYS = ["#64748b", "#a8b3c2", "#8c8273"];
+
+/** @type {(series: Series[]) => string[]} */
+function colorsOf(series) {
+  const spare = series.some(({ color }) => color) ? GREYS : COLORS;
+  let used = 0;
+  return series.map(({ color }) => color ?? spare[used++ % spare.length]);
+}
 
 export class Chart {
   #section;
@@ -65,9 +75,10 @@ export class Chart {
     this.#section.hidden = !plot;
     if (!plot) return this.#resize(false);
     this.#axes = plot.axes ?? this.#axes;
+    const colors = colorsOf(plot.series);
     const entries = plot.series.map(({ name, now }, k) => {
       const entry = make("span", now === undefined ? name : `${name} ${brief(now)}`);
-      entry.style.setProperty("--swatch", COLORS[k % COLORS.length]);
+      entry.style.setProperty("--swatch", colors[k]);
       return entry;
     });
     this.#legend.replaceChildren(...entries.filter((entry) => entry.textContent));
@@ -155,12 +166,13 @@ export class Chart {
     );
     context.restore();
 
+    const colors = colorsOf(series);
     for (const [k, { points, ranges, bars, dots }] of series.entries()) {
       for (const ends of ranges) trace(context, ends.map(place));
-      stroke(context, COLORS[k % COLORS.length], 0.1 * em);
-      if (bars) drawBars(context, place, points, bars, COLORS[k % COLORS.length]);
-      else if (dots) drawDots(context, place, points, 0.25 * em, COLORS[k % COLORS.length]);
-      else drawLine(context, place, points, 0.175 * em, COLORS[k % COLORS.length]);
+      stroke(context, colors[k], 0.1 * em);
+      if (bars) drawBars(context, place, points, bars, colors[k]);
+      else if (dots) drawDots(context, place, points, 0.25 * em, colors[k]);
+      else drawLine(context, place, points, 0.175 * em, colors[k]);
     }
   }
 }

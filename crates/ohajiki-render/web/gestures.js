@@ -18,7 +18,7 @@ const SLACK = 3;
  * The drag that pans, or in three dimensions turns unless Shift is down.
  * @type {(player: Player, event: MouseEvent) => Drag}
  */
-export function look({ camera, frame }, event) {
+export function panOrTurn({ camera, frame }, event) {
   const turns = frame?.stage.dimensions === 3 && !event.shiftKey && event.button === 0;
   return { move: (_, step) => (turns ? camera.turn(step) : camera.pan(step)) };
 }
@@ -44,7 +44,9 @@ export function listen(player) {
     drag?.cancel?.();
     const grabs = event.button === 0 && !event.shiftKey;
     drag =
-      pointers.size > 1 ? undefined : ((grabs ? player.grab?.(event) : undefined) ?? look(player, event));
+      pointers.size > 1
+        ? undefined
+        : ((grabs ? player.grab?.(event) : undefined) ?? panOrTurn(player, event));
     moved = false;
     player.redraw();
   });

@@ -110,11 +110,28 @@ export function turnOf({ numbers, stride }, ball) {
 }
 
 /**
+ * The box's width along `axis` if that is periodic, and otherwise 0.
+ * @type {(stage: Stage, axis: number) => number}
+ */
+export const periodOf = ({ bounds }, axis) =>
+  bounds?.[1][axis] ? bounds[0].max[axis] - bounds[0].min[axis] : 0;
+
+/**
+ * The whole periods in a `step` between two points. Without them, it leads to the nearest image.
+ * @type {(stage: Stage, step: number[]) => number[]}
+ */
+export const periodsIn = (stage, step) =>
+  step.map((part, axis) => {
+    const period = periodOf(stage, axis);
+    return period && period * Math.round(part / period);
+  });
+
+/**
  * Whether a step along `axis` is a ball that left by a periodic side and came back by the other.
  * @type {(stage: Stage, axis: number, step: number) => boolean}
  */
-export function wraps({ bounds }, axis, step) {
-  return Boolean(bounds?.[1][axis] && Math.abs(step) > (bounds[0].max[axis] - bounds[0].min[axis]) / 2);
+export function wraps(stage, axis, step) {
+  return Math.abs(step) > (periodOf(stage, axis) || Infinity) / 2;
 }
 
 /** @type {(look: Pick<Look, "color">, opacity?: number) => string} */

@@ -36,14 +36,14 @@ export class Plots {
     const count = history.findLastIndex(({ time }) => time < frame.time) + 1;
     const step = Math.ceil(count / MOST_SAMPLES) || 1;
     const samples = [...Array.from({ length: Math.ceil(count / step) }, (_, k) => history[k * step]), frame];
-    // Rounding leaves a crumb where momenta cancel, which would fill the plot if it set the scale.
+    // Rounding leaves some noise where momenta cancel, which would fill the plot if it set the scale.
     const typical = Math.sqrt(
       2 * frame.kinetic * frame.looks.reduce((sum, { mass }) => sum + (mass ?? 0), 0),
     );
-    /** @type {(name: string, value: (sample: Sample) => number, crumb?: number) => Series} */
-    const series = (name, value, crumb = 0) => ({
+    /** @type {(name: string, value: (sample: Sample) => number, noise?: number) => Series} */
+    const series = (name, value, noise = 0) => ({
       name,
-      now: Math.abs(value(frame)) < crumb ? 0 : value(frame),
+      now: Math.abs(value(frame)) < noise ? 0 : value(frame),
       points: samples.map((sample) => [sample.time, value(sample)]),
     });
     const energies = [series("kinetic", (sample) => sample.kinetic)];

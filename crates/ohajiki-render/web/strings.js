@@ -1,7 +1,7 @@
 // Strings, which are straight while they are taut and sag when they are slack, as in src/strings.rs.
 
 import { add } from "ohajiki/camera.js";
-import { position } from "ohajiki/packet.js";
+import { periodsIn, position } from "ohajiki/packet.js";
 
 /**
  * @import { Camera } from "ohajiki/camera.js"
@@ -18,11 +18,7 @@ const PIECES = 16;
 export function linesOf({ balls, anchor, length }, frame, camera) {
   if (balls.some((ball) => !frame.looks[ball] || frame.looks[ball].pocketed)) return [];
   const [from, to] = [position(frame, balls[0]), anchor ?? position(frame, balls[1])];
-  const [box, periodic] = frame.stage.bounds ?? [];
-  const shift = add(to, from, -1).map((step, k) => {
-    const width = box && periodic?.[k] ? box.max[k] - box.min[k] : 0;
-    return width && width * Math.round(step / width);
-  });
+  const shift = periodsIn(frame.stage, add(to, from, -1));
   const chord = add(add(to, from, -1), shift, -1);
   // A parabola that sags so far is about as long as the string.
   const sag = Math.sqrt((Math.max(0, length ** 2 - Math.hypot(...chord) ** 2) * 3) / 16) * camera.scale;

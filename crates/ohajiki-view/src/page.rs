@@ -15,9 +15,9 @@ macro_rules! modules {
 pub fn page(modules: &[(&str, &str)], markup: &str) -> String {
     #[rustfmt::skip]
     let own = modules![
-        "viewer", "actions", "collision", "connection", "cue", "editor", "files", "flick", "gallery", "ghost", "inspector",
-        "lesson", "observing", "moving", "parameters", "physics", "plans", "playback", "protocol", "revisions", "score", "shapes",
-        "slider", "startup", "storage", "tools", "tying", "workspace",
+        "viewer", "actions", "collision", "connection", "cue", "editor", "fields", "files", "flick", "gallery", "ghost",
+        "inspector", "lesson", "moving", "observing", "parameters", "physics", "plans", "playback", "protocol", "revisions",
+        "score", "shapes", "slider", "startup", "stick", "storage", "tools", "tying", "workspace",
     ];
     let (style, body) = (include_str!("../web/viewer.css"), include_str!("../web/viewer.html"));
     live::page(&[&own, modules].concat(), &format!("<style>{style}</style>{body}{markup}"))

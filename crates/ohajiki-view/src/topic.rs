@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ohajiki::{Figure, Measure, MeasuredCurve, Trace};
+use ohajiki_render::SpeciesColors;
 use ohajiki_run::{Report, Run};
 use ohajiki_scene::Error;
 use serde_json::{Value, json};
@@ -118,7 +119,8 @@ impl Topic {
         }
         let plots: Vec<_> =
             curves.iter().flat_map(|curve| curve.figures.iter().map(|figure| plot(curve, figure))).collect();
-        json!({ "numbers": numbers, "notes": notes, "plots": plots })
+        let species = SpeciesColors::of(run.balls());
+        json!({ "numbers": numbers, "notes": notes, "plots": plots, "species": species.listed() })
     }
 }
 

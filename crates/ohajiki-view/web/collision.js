@@ -88,8 +88,8 @@ function rowsOf(name, motions, all) {
   name.setAttribute("colspan", "4");
   const rows = motions.map((motion, when) => {
     const cells = /** @type {const} */ (["velocity", "momentum", "energy"]).map((key) => {
-      const crumb = 1e-14 * Math.max(...all.flatMap((other) => other[key] ?? 0).map(Math.abs));
-      const parts = [motion[key] ?? []].flat().map((part) => brief(Math.abs(part) < crumb ? 0 : part, 3));
+      const noise = 1e-14 * Math.max(...all.flatMap((other) => other[key] ?? 0).map(Math.abs));
+      const parts = [motion[key] ?? []].flat().map((part) => brief(Math.abs(part) < noise ? 0 : part, 3));
       return make("td", parts.join(", "));
     });
     return [Object.assign(make("td", when ? "after" : "before"), { className: "faint" }), ...cells];

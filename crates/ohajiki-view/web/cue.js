@@ -1,13 +1,14 @@
 // Aiming and playing shots on cloth, with a cue or by flicking a flat piece.
 
 import { add } from "ohajiki/camera.js";
-import { element, input, on, paint, ring, stroke, trace } from "ohajiki/dom.js";
+import { element, input, on, paint, ring, stroke } from "ohajiki/dom.js";
 import { Spring } from "ohajiki/flick.js";
 import { pixelOf } from "ohajiki/gestures.js";
 import { pathColor, position } from "ohajiki/packet.js";
 import { shown } from "ohajiki/picture.js";
 import { noteOf } from "ohajiki/protocol.js";
 import { describePotted } from "ohajiki/score.js";
+import { drawStick } from "ohajiki/stick.js";
 import { rounded } from "ohajiki/ticks.js";
 import { tracePath } from "ohajiki/trails.js";
 
@@ -33,15 +34,6 @@ const FIELDS = {
   elevation: "#elevation",
   squirt: "#squirt",
 };
-
-/** The cue's parts from the tip: where each ends, in the ball's radii, and its colour. */
-const STICK = /** @type {const} */ ([
-  [0.3, "#4a78c2"],
-  [1.1, "#f5f1e6"],
-  [19, "#e0b97c"],
-  [19.4, "#f5f1e6"],
-  [30, "#3a2418"],
-]);
 
 export class Cue {
   /**
@@ -110,7 +102,7 @@ export class Cue {
     player.overlays.push((context, _, frame) => {
       if (!this.ready) return;
       if (this.#spring) this.#spring.draw(context, player.camera, frame, this.#ball, this.#shot);
-      else this.#drawStick(context, frame);
+      else drawStick(context, player.camera, frame, this.#shot);
     });
     player.panels.push((frame) => this.#update(frame));
   }
@@ -269,7 +261,8 @@ export class Cue {
     const score = describePotted(frame.looks);
     let advice = this.#spring ? "Pull any piece back, and let go." : "Drag on the table to aim.";
     if (input("#arrange").checked) advice = "Drag any ball.";
-    if (!noteOf(frame).rest) advice = "The next shot waits until the balls have stopped.";
+    if (!noteOf(frame).rest)
+      advice = `The next shot waits until the balls ${frame.stage.moves ? "and the shapes " : ""}have stopped.`;
     if (cueBall?.pocketed) advice = `Drag the ${this.#spring ? "striker" : "cue ball"} out of the pocket.`;
     if (score && others.every((look) => look.pocketed)) advice = "The table is clear!";
     if (element("#score").textContent !== score + advice) element("#score").textContent = score + advice;
@@ -290,31 +283,5 @@ export class Cue {
       if (ball === this.#ball && hit) ring(context, camera.project(hit), look.radius * camera.scale);
       stroke(context, "#ffffff", 1.25);
     }
-  }
-
-  /** @type {(context: CanvasRenderingContext2D, frame: Frame) => void} */
-  #drawStick(context, frame) {
-    const { camera } = this.#player;
-    const { speed, angle, side, elevation = 0 } = this.#shot;
-    const radius = frame.looks[0].radius * camera.scale;
-    const [x, y] = camera.project(position(frame, 0));
-    context.save();
-    context.transform(radius, 0, 0, radius, x, y);
-    context.rotate(Math.PI - (angle * Math.PI) / 180);
-    // Seen from above, a raised cue is shorter.
-    context.scale(Math.max(0.1, Math.cos((elevation * Math.PI) / 180)), 1);
-    context.translate(1.4 + speed / 2.5, -side);
-    /** @type {(along: number) => number} */
-    const girth = (along) => 0.2 + along / 120;
-    for (const [end, color] of STICK.toReversed()) {
-      trace(context, [
-        [0, girth(0)],
-        [end, girth(end)],
-        [end, -girth(end)],
-        [0, -girth(0)],
-      ]);
-      paint(context, color);
-    }
-    context.restore();
   }
 }

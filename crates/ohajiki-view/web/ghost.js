@@ -1,8 +1,8 @@
 // The true run, as a ghost behind the one that is shown.
 
-import { add } from "ohajiki/camera.js";
+import { add, distance } from "ohajiki/camera.js";
 import { element, input, on, paint, ring, stroke } from "ohajiki/dom.js";
-import { colorOf, position, wraps } from "ohajiki/packet.js";
+import { colorOf, periodsIn, position } from "ohajiki/packet.js";
 import { noteOf } from "ohajiki/protocol.js";
 import { brief } from "ohajiki/ticks.js";
 
@@ -29,13 +29,9 @@ export function offerGhost(playback) {
 function describeGap(frame) {
   const { ghost, hasGhost } = noteOf(frame);
   if (!ghost) return hasGhost ? "The true run has not got this far." : "";
-  const { min, max } = frame.stage.view;
   const gap = ghost.reduce((widest, place, ball) => {
-    const parts = add(place, position(frame, ball), -1).map(Math.abs);
-    return Math.max(
-      widest,
-      Math.hypot(...parts.map((part, k) => (wraps(frame.stage, k, part) ? max[k] - min[k] - part : part))),
-    );
+    const step = add(place, position(frame, ball), -1);
+    return Math.max(widest, distance(step, periodsIn(frame.stage, step)));
   }, 0);
   return `Furthest from the true run: ${brief(gap, 2)}`;
 }

@@ -1,7 +1,7 @@
 // The chosen ball or shape, and its numbers.
 
 import { element, fill, make, on, onTyped } from "ohajiki/dom.js";
-import { motionFields, motionKeys, UNSET } from "ohajiki/moving.js";
+import { motionFields, motionKeys, UNSET } from "ohajiki/fields.js";
 import { position, turnOf, velocity } from "ohajiki/packet.js";
 import { nounOf } from "ohajiki/shapes.js";
 import { rounded } from "ohajiki/ticks.js";

@@ -1,14 +1,14 @@
-// Shapes that move or have a temperature: where they are now, the fields for their keys, and pushing one by hand.
+// Shapes that move: where they are now, and pushing one by hand.
 
 import { add, dot } from "ohajiki/camera.js";
 import { noteOf } from "ohajiki/protocol.js";
-import { anchorOf, movedTo, valuesOf } from "ohajiki/shapes.js";
+import { anchorOf, inSpace, movedTo, valuesOf } from "ohajiki/shapes.js";
 
 /**
  * @import { Drag } from "ohajiki/gestures.js"
  * @import { Frame } from "ohajiki/packet.js"
  * @import { Player } from "ohajiki/player.js"
- * @import { Shape, ShapeValues, Values } from "ohajiki/protocol.js"
+ * @import { Shape } from "ohajiki/protocol.js"
  * @import { Workspace } from "ohajiki/workspace.js"
  */
 
@@ -58,10 +58,10 @@ export function pushShape(player, workspace, shape, frame, start) {
   };
   return {
     move: (pixel) => {
-      const way = add(player.camera.pointAt(pixel), player.camera.pointAt(start), -1).slice(0, from.length);
-      const { normal } = values;
+      const way = add(player.camera.pointAt(pixel), player.camera.pointAt(start), -1);
+      const normal = values.normal && inSpace(values.normal);
       // A plane can only move along its normal.
-      goal = normal ? add(from, normal, along(way, normal) / along(normal, normal)) : add(from, way);
+      goal = normal ? add(from, normal, dot(way, normal) / dot(normal, normal)) : add(from, way);
       if (timer !== undefined) return;
       player.playing = true;
       timer = setInterval(push, 1000 * BEAT);
@@ -72,56 +72,4 @@ export function pushShape(player, workspace, shape, frame, start) {
     },
     cancel: () => clearInterval(timer),
   };
-}
-
-/** @type {(a: number[], b: number[]) => number} */
-const along = ([x, y, z = 0], [u, v, w = 0]) => dot([x, y, z], [u, v, w]);
-
-/** What each of the fields below stands for while it is empty. */
-export const UNSET = {
-  velocity: "0",
-  during: "always",
-  shake: "0",
-  frequency: "no shake",
-  phase: "0",
-  temperature: "none",
-  seed: "0",
-};
-
-/**
- * The texts of the fields for a shape's motion and heat.
- * @type {(values: ShapeValues, dimensions: number) => [string, string[]][]}
- */
-export function motionFields({ velocity, during, shake, temperature, seed }, dimensions) {
-  /** @type {(parts: (number | null)[] | undefined, count: number) => string[]} */
-  const texts = (parts, count) => parts?.map((part) => String(part ?? "inf")) ?? Array(count).fill("");
-  return [
-    ["velocity", texts(velocity, dimensions)],
-    ["during", texts(during, 2)],
-    ["shake", texts(shake?.amplitude, dimensions)],
-    ["frequency", [String(shake?.frequency ?? "")]],
-    ["phase", [String(shake?.phase ?? "")]],
-    ["temperature", [String(temperature ?? "")]],
-    ["seed", [String(seed ?? "")]],
-  ];
-}
-
-/**
- * The keys to set when one of those fields is `typed` in, given the shape's present `values`. Other fields pass as they are.
- * @type {(typed: Values, values: ShapeValues, dimensions: number) => Values}
- */
-export function motionKeys(typed, { during = [0, null], shake }, dimensions) {
-  const [[path, text]] = Object.entries(typed);
-  const [key, axis] = path.split(".");
-  const part = "xyz".indexOf(axis);
-  if (key === "velocity") return { [path]: text ?? 0 };
-  if (key === "during") {
-    const times = [...during].map((time, k) => (k === part ? text : time));
-    return { during: [times[0] ?? 0, times[1] ?? "inf"].map(String) };
-  }
-  if (!["shake", "frequency", "phase"].includes(key)) return typed;
-  if (key === "frequency" && text === null) return { shake: null };
-  // A shake needs an amplitude and a frequency, so the first field to be filled in brings the other along.
-  const first = { shake: { amplitude: Array(dimensions).fill(0), frequency: 1 } };
-  return { ...(!shake && first), [key === "shake" ? `shake.amplitude.${axis}` : `shake.${key}`]: text ?? 0 };
 }

@@ -116,7 +116,7 @@ export class Observing {
   }
 
   /** @type {(findings: Findings, first: MeasuredPlot[]) => void} */
-  #show({ numbers, notes, plots }, first) {
+  #show({ numbers, notes, plots, species }, first) {
     const lines = numbers.map(
       ({ name, value, error }) =>
         `${name} ${brief(value, 4)}${error === null ? "" : ` ± ${brief(error, 2)}`}`,
@@ -126,7 +126,8 @@ export class Observing {
       ...lines.map((line) => make("p", line)),
       ...notes.map((note) => Object.assign(make("p", sentence(note)), { className: "faint" })),
     );
-    const all = [...first, ...plots];
+    const [all, colors] = [[...first, ...plots], new Map(species)];
+    for (const line of all.flatMap(({ series }) => series)) line.color = colors.get(line.name);
     while (this.#plots.length < all.length) this.#addPlot();
     for (const [k, { chart, heading }] of this.#plots.entries()) {
       const plot = all.at(k);

@@ -106,8 +106,11 @@ export function moveBall({ camera }, frame, { ball, look, x, y, depth, radius },
   };
 }
 
-/** @type {(player: Player, frame: Frame, sprite: Sprite) => Plan} */
-export function flickBall({ camera, arrowTime }, frame, { ball, x, y, depth }) {
+/**
+ * Sets a ball's velocity by the tip of its arrow.
+ * @type {(player: Player, frame: Frame, sprite: Sprite) => Plan}
+ */
+export function dragArrow({ camera, arrowTime }, frame, { ball, x, y, depth }) {
   const center = camera.pointAt([x, y, depth]);
   const pixelWorth = 1 / (camera.scale * arrowTime);
   // In 3D the part along the line of sight stays as it is.

@@ -122,6 +122,7 @@
  * @property {{name: string, value: number, error: number | null}[]} numbers
  * @property {string[]} notes
  * @property {MeasuredPlot[]} plots
+ * @property {[string, string][]} [species] The name and the colour of each.
  *
  * @typedef {object} Example
  * @property {string} subject

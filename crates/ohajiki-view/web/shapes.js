@@ -140,7 +140,7 @@ export function movedTo(values, point) {
   const shift = add(point, anchorOf(values), -1);
   /** @type {(part: number, k: number) => number} */
   const shifted = (part, k) => {
-    // Rounding would leave a crumb where the two cancel.
+    // Rounding would leave some noise where the two cancel.
     const sum = Math.abs(part + shift[k]) < 1e-12 * Math.abs(part) ? 0 : part + shift[k];
     return shift[k] ? rounded(sum, 10) : part;
   };

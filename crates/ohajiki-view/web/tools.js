@@ -2,15 +2,15 @@
 
 import { add, distance } from "ohajiki/camera.js";
 import { element, input, paint, ring, stroke, trace } from "ohajiki/dom.js";
-import { look, pixelOf } from "ohajiki/gestures.js";
+import { panOrTurn, pixelOf } from "ohajiki/gestures.js";
 import { isPushed, placed, pushShape } from "ohajiki/moving.js";
 import { position, velocity } from "ohajiki/packet.js";
 import { shown, traceArrow } from "ohajiki/picture.js";
 import {
   addBall,
   addShape,
+  dragArrow,
   dragShape,
-  flickBall,
   MAGNET,
   moveBall,
   pointAt,
@@ -120,7 +120,7 @@ export class Tools {
     }
     if (plan) return this.#drag(plan, tap, dragged);
     if (this.#cue.aims) return this.#cue.grab(pixel);
-    return { ...look(this.#player, event), end: (moved) => moved || tap() };
+    return { ...panOrTurn(this.#player, event), end: (moved) => moved || tap() };
   }
 
   /** @type {(frame: Frame, pixel: number[]) => Hold} */
@@ -128,10 +128,10 @@ export class Tools {
     const [player, chosenShape] = [this.#player, this.#inspector.shape];
     const under = this.#ballAt(pixel);
     /** @type {(sprite: Sprite) => Hold} */
-    const flick = (sprite) => ({
+    const arrowOf = (sprite) => ({
       tapped: under ?? sprite,
       dragged: sprite,
-      plan: flickBall(player, frame, sprite),
+      plan: dragArrow(player, frame, sprite),
     });
     // In a game of pool the pointer aims, and takes only the cue ball in hand.
     const isGame = frame.stage.cloth && !input("#arrange").checked;
@@ -151,7 +151,7 @@ export class Tools {
         plan: dragShape(player, frame, chosenShape, pixel, handle),
       };
     const ownArrow = this.#arrowAt(frame, pixel, (ball) => ball === player.chosen);
-    if (ownArrow) return flick(ownArrow);
+    if (ownArrow) return arrowOf(ownArrow);
     if (under) {
       const isInHand = flatPieces ? under.look.pocketed : under.ball === 0;
       const isFree = isGame ? isInHand : !isGuarded || under.ball === player.chosen;
@@ -160,7 +160,7 @@ export class Tools {
     }
     const showsArrows = shown("arrows") && frame.looks.length <= CROWD;
     const arrow = showsArrows && this.#arrowAt(frame, pixel, (ball) => velocity(frame, ball).some(Boolean));
-    if (arrow) return flick(arrow);
+    if (arrow) return arrowOf(arrow);
     const shape = isGame ? undefined : this.#shapeAt(frame, pixel);
     if (!shape) return {};
     if (shape.table === "bond") return { tapped: shape };

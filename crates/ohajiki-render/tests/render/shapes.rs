@@ -1,6 +1,6 @@
 //! Ellipses, cylinders and sensors.
 
-use ohajiki::{Bounds, Scene, Sensor, Shape, Wall};
+use ohajiki::{Bounds, Movement, Scene, Sensor, Shape, Wall};
 use ohajiki_render::{Format, Frame, Options};
 
 use crate::{GREEN, Image, WHITE, ball, bytes, frames, marked_box};
@@ -53,4 +53,20 @@ fn a_sensor_is_drawn_with_its_name_and_its_net_count() {
         let svg = bytes(Format::Svg, &Options::default(), frames(scene.clone(), 1.0, count));
         assert!(String::from_utf8(svg).unwrap().contains(text), "{count}");
     }
+}
+
+#[test]
+fn a_still_with_trails_shows_where_a_piston_started() {
+    let piston = Wall::half_space([-1.0, 0.0], [5.25, 0.0]).with_movement(Movement::steady([-0.25, 0.0]));
+    let scene = marked_box().with_wall(piston);
+    let dashes = |trails| {
+        let options = Options::default().with_trails(trails);
+        let image = Image::of_png(&bytes(Format::Png, &options, frames(scene.clone(), 0.5, 5)));
+        let [x, _] = image.pixel_at([5.25, 0.0]);
+        let is_dark =
+            |row: &&[[u8; 3]]| row[x as usize - 1..=x as usize + 1].iter().any(|pixel| pixel[0] < 150);
+        image.pixels.chunks(image.width).skip(40).filter(is_dark).count()
+    };
+    let (with, without) = (dashes(true), dashes(false));
+    assert!(with > 100 + without, "{with} rows are dark, and {without} without trails");
 }

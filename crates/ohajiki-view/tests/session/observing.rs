@@ -74,3 +74,13 @@ fn the_colours_follow_the_speeds() {
     assert_eq!(page.seek(2.0).header["shades"], "AB8=");
     assert_eq!(page.header["colorBar"]["labels"][4], json!([1.0, "2.0"]));
 }
+
+#[test]
+fn the_plots_are_told_each_species_colour() {
+    let mut page = Page::open(
+        "ball = [{position = [0, 0], name = 'a', color = 'teal'}, {position = [2, 0], name = 'b'}]",
+    );
+    page.demand(json!({ "do": "observe", "color": null, "topic": "species" }));
+    assert_eq!(findings(&mut page)["species"], json!([["a", "#008080"], ["b", "#f0654a"]]));
+    assert_eq!(page.colors(), [json!([0, 0x80, 0x80, 0xff]), json!([0xf0, 0x65, 0x4a, 0xff])]);
+}

@@ -69,3 +69,24 @@ fn each_species_in_a_heat_bath_diffuses_as_its_mass_says() {
         assert!(number(&found["diffusion_error"]) < 0.05 * expected);
     }
 }
+
+#[test]
+fn a_species_has_one_colour_in_pictures_and_in_plots() {
+    let folder = Folder::new();
+    let species =
+        "[{count = 2, name = 'a'}, {count = 2, name = 'b', color = '#aa1177'}, {count = 2, name = 'c'}]";
+    folder.write(
+        "a.toml",
+        format!("duration = 5\ngas = {{dimensions = 2, packing = 0.2, species = {species}}}"),
+    );
+    folder.output("run a.toml --measure profile --results out");
+    folder.output("render a.toml -o own.svg");
+    folder.output("render a.toml --color species -o species.svg");
+    let plot = folder.read("out/profile.x.svg");
+    for (name, color) in [("a", "#3b82f6"), ("b", "#aa1177"), ("c", "#1fb387")] {
+        // In the legend, a name follows a piece of its line.
+        let (before, _) = plot.split_once(&format!(">{name}</text>")).unwrap();
+        assert!(before.rsplit_once("stroke=\"").unwrap().1.starts_with(color), "{name}");
+        assert!(["own.svg", "species.svg"].iter().all(|file| folder.read(file).contains(color)), "{name}");
+    }
+}
