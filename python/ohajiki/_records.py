@@ -9,11 +9,13 @@ from typing import Any, Self, TypeAlias, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from ohajiki import _core
+
 #: Floats or, in decimal arithmetic, ``decimal.Decimal`` objects.
 Numbers: TypeAlias = NDArray[Any]
 Column: TypeAlias = bytearray | list[str]
 
-_KINDS = np.array(["ball", "side", "wall", "pocket", "bond", "sensor", "step"])
+_KINDS = np.array(_core.kinds())
 
 
 def numbers(column: Column) -> Numbers:

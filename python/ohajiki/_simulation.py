@@ -139,6 +139,8 @@ class Simulation(Commands):
         """
         end = _text.optional(until) or self._run.duration
         if end and options.get("every") is None and options.get("per_decade") is None:
+            if end == "inf":
+                raise InputError("how often should it be sampled? Give `every` or `per_decade`")
             options["every"] = "1" if end in ("0", "0.0") else f"({end}) / 100"
         columns = self._drive({"until": until, **options}, progress, samples=True)
         return Trajectory._of(columns, self._run.ball_count, self.dimensions)

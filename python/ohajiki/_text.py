@@ -81,6 +81,8 @@ def report(text: str, exact: bool) -> Any:
 _COUNTS = {
     "ball_collisions",
     "wall_collisions",
+    "bond_events",
+    "step_events",
     "approximations",
     "collisions",
     "forward",

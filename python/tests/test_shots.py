@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pytest
-from ohajiki import InputError, Scene, ShotOutcomes, Simulation
+from ohajiki import InputError, Scene, ShotOutcomes, Simulation, SimulationError
 
 EIGHT_BALL = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "eight_ball.py"))
 
@@ -88,3 +88,37 @@ def test_the_example_plays_a_game_to_its_end(capsys: pytest.CaptureFixture[str])
     last = capsys.readouterr().out.splitlines()[-1]
     assert last.startswith((f"player {winner} wins", f"player {1 - winner} loses"))
     assert "8" in last.split()
+
+
+CLOTH = """
+box = {min = [0, 0], max = [8, 8]}
+ball = [{position = [2, 2]}, {position = [4, 2.5]}, {position = [6, 6]}]
+"""
+
+
+@pytest.mark.parametrize(("rolls", "elevation"), [("true", 30), ("false", 0)])
+@pytest.mark.parametrize(
+    "feature",
+    [
+        "wall = [{normal = [-1, 0], point = [7.5, 0], velocity = [-0.1, 0], during = [0, 4]}]",
+        "wall = [{normal = [-1, 0], point = [7.5, 0], temperature = 4}]",
+        "sensor = [{normal = [1, 0], offset = -3}]",
+        "friction = 0.5",
+        "bond = [{balls = [0, 1], length = 3}]",
+        "pair = [{restitution = 0.5}]",
+        "pair = [{steps = [{within = 1.5, energy = -1}]}]",
+    ],
+)
+def test_shots_are_tried_among_any_features(feature: str, rolls: str, elevation: float) -> None:
+    position = Simulation(Scene.from_text(f"{CLOTH}cloth = {{sliding = 0.2, rolls = {rolls}}}\n{feature}"))
+    tried = position.try_shots(5, [10, 20], side=0.2, elevation=elevation)
+    for k, angle in enumerate([10, 20]):
+        alone = position.copy()
+        alone.play(5, angle, side=0.2, elevation=elevation)
+        assert tried.positions[k].tolist() == alone.positions.tolist() != position.positions.tolist()
+
+
+def test_no_shot_is_played_out_beside_a_shake() -> None:
+    peg = "circle = [{center = [4, 5], radius = 0.5, shake = {amplitude = [0.2, 0], frequency = 1}}]"
+    with pytest.raises(SimulationError, match="keep the walls still"):
+        Simulation(Scene.from_text(f"{CLOTH}cloth = {{sliding = 0.2}}\n{peg}")).try_shots(5, 10)

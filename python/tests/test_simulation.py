@@ -232,6 +232,38 @@ def test_a_fault_is_an_ordinary_exception(
         fault()
 
 
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        (lambda: Simulation("cradle").run("soon"), "^until=soon: "),
+        (lambda: Simulation("cradle").run(2).run(1), "a later `until`$"),
+        (lambda: Simulation("cradle").run(1, warm_up=2), "^warm_up=2: .* a later `until`$"),
+        (
+            lambda: Simulation("cradle").run(1, every=1, per_decade=1),
+            "^`per_decade` takes the place of `every`:",
+        ),
+        (lambda: Simulation("cradle").run(1, checkpoint_every=1), "^checkpoint_every: .* add `checkpoint`$"),
+        (lambda: Simulation("cradle").trajectory(math.inf), "Give `every`"),
+        (lambda: Simulation("cradle", method="euler"), '^method="euler": '),
+        (lambda: Simulation(ohajiki.load("gas").with_values({"gas.count": -1})), "^gas.count=-1: "),
+        (lambda: Simulation("zzzzzz"), r"`examples\(\)` lists"),
+        (lambda: ohajiki.compress("gas", "full"), "^to=full: "),
+        (lambda: ohajiki.compare("cradle", tolerance=0), "^tolerance=0: "),
+        (lambda: ohajiki.sweep("cradle", {"restitution": []}), "^restitution: a value is missing: give one"),
+    ],
+)
+def test_a_fault_names_the_argument_and_no_flag(fault: Callable[[], object], words: str) -> None:
+    with pytest.raises(InputError, match=words) as raised:
+        fault()
+    assert "--" not in str(raised.value)
+
+
+def test_the_counts_of_a_decimal_run_are_integers() -> None:
+    scene = Scene([[0, 0], [3, 0]], bond=[{"balls": [0, 1]}], pair=[{"steps": [{"within": 2, "energy": 1}]}])
+    report = Simulation(scene, "decimal").report()
+    assert [type(report[key]) for key in ("ball_collisions", "bond_events", "step_events")] == [int] * 3
+
+
 def test_a_trajectory_without_an_end_stops_where_the_balls_do() -> None:
     position = Simulation(Scene(table={"preset": "pool-7ft"}))
     played = position.copy()

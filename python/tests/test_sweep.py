@@ -54,3 +54,8 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_dies(gas: ohajiki.Scene, 
     assert workers[0] not in client.run(os.getpid).values()
     assert rows == ohajiki.sweep(gas, vary, until=40)
     assert [row["error"] is None for row in rows] == [True] * 12 + [False] * 6
+
+
+def test_a_rows_error_names_the_key_and_no_flag() -> None:
+    [row] = ohajiki.sweep("cradle", {"restitution": [-1]})
+    assert row["error"].startswith("restitution=-1: ")

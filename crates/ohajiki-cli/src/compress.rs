@@ -37,7 +37,7 @@ pub fn main(args: Args) -> Result<(), Error> {
     check_outputs(&outputs, &source.files()?)?;
     let mut start = Run::start(&source)?;
     let measures = ohajiki_run::measures(&args.measure);
-    measures.and_then(|measures| start.measure(&measures)).map_err(|error| error.in_file("--measure"))?;
+    measures.and_then(|measures| start.measure(&measures)).map_err(|error| error.in_option("--measure"))?;
     start.warning().into_iter().for_each(terminal::warn);
     let mut watch = Watch::new();
     let Compressed { run, report, .. } = start.compress(&args.to, args.rate.as_deref(), &mut watch)?;

@@ -26,7 +26,7 @@ pub fn main(args: Args) -> Result<(), Error> {
     let (source, plan) = (args.options.source(&args.scene)?, args.plan.over(Plan::default()));
     if plan.digits.is_some() && source.arithmetic()? != Arithmetic::Auto {
         return Err(Error::input("this is for --arithmetic auto: add that, or use decimal:DIGITS")
-            .in_file("--digits"));
+            .in_option("--digits"));
     }
     let run = plan.start(&source, &mut Watch::unguarded())?;
     drop(source);

@@ -41,7 +41,7 @@ pub(crate) fn settle(source: &Source, plan: &Plan, observer: &mut dyn Observer) 
     let wanted = plan.digits.unwrap_or(Decimal::DEFAULT_DIGITS);
     if !(1..=CAP / 2).contains(&wanted) {
         let message = format!("auto gets from 1 to {} digits right: for more, use decimal:DIGITS", CAP / 2);
-        return Err(Error::input(message).in_file(format_args!("--digits {wanted}")));
+        return Err(Error::input(message).in_option(format_args!("--digits {wanted}")));
     }
     let mut digits = wanted + SPARE;
     let mut coarse = Trial::run(source, plan, digits, observer)?;

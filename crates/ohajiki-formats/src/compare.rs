@@ -105,7 +105,7 @@ impl Comparison {
         let time = plan.end(&first)?;
         let steps = time.to_f64() / first.dt().to_f64();
         if steps > MAX_STEPS {
-            return Err(Error::input(
+            return Err(Error::naming_options(
                 "that is more than ten million steps: shorten --until, or lengthen --dt",
             ));
         }
@@ -159,7 +159,7 @@ impl Comparison {
         match run.option(text, "--tolerance")?.to_f64() {
             tolerance @ 1e-200..=1e200 => Ok(tolerance),
             _ => Err(Error::input("give a distance from 1e-200 to 1e200")
-                .in_file(format_args!("--tolerance {text}"))),
+                .in_option(format_args!("--tolerance {text}"))),
         }
     }
 }

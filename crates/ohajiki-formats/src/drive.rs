@@ -56,7 +56,7 @@ impl Plan {
 
     /// Checks this plan against `run`, starts its warm-up, and fills in the defaults that depend on `until`.
     fn settled(&self, run: &mut Run, until: &Number) -> Result<Self, Error> {
-        let measures = ohajiki_run::measures(&self.measure).map_err(|error| error.in_file("--measure"))?;
+        let measures = ohajiki_run::measures(&self.measure).map_err(|error| error.in_option("--measure"))?;
         inherited::check(self, run)?;
         let results = self.results.as_deref().map(results::prepare).transpose()?.unwrap_or_default();
         let outputs = self.outputs().into_iter().chain(results.iter().map(PathBuf::as_path));
@@ -66,18 +66,18 @@ impl Plan {
             if start > *until && self.checkpoint.is_none() {
                 let message =
                     format!("the run ends at time {until}, before its warm-up does: give a later --until");
-                return Err(Error::input(message).in_file(format_args!("--warm-up {text}")));
+                return Err(Error::naming_options(message).in_option(format_args!("--warm-up {text}")));
             }
-            run.average_from(&start).map_err(|error| error.in_file(format_args!("--warm-up {text}")))?;
+            run.average_from(&start).map_err(|error| error.in_option(format_args!("--warm-up {text}")))?;
         }
-        run.measure(&measures).map_err(|error| error.in_file("--measure"))?;
+        run.measure(&measures).map_err(|error| error.in_option("--measure"))?;
         let mut plan = self.clone();
         if self.per_decade.is_some() {
             let last_decade = libm::log10(until.to_f64()).floor().clamp(-50.0, 0.0) as i32;
             plan.first_decade.get_or_insert(last_decade - 3);
         } else if self.every.is_none() && (self.trajectory.is_some() || self.series.is_some()) {
             if !until.is_finite() {
-                return Err(Error::input(
+                return Err(Error::naming_options(
                     "how often should it be sampled? Give --every DT or --per-decade N",
                 ));
             }

@@ -40,7 +40,7 @@ pub(crate) fn check(plan: &Plan, run: &mut Run) -> Result<(), Error> {
         };
         let refuse = |file: &Path, cause: &str| {
             let remedy = format!("give --{option} a new name, or this one again to write here all the same");
-            Err(Error::input(format!("{cause}: {remedy}")).in_file(file.display()))
+            Err(Error::naming_options(format!("{cause}: {remedy}")).in_file(file.display()))
         };
         let foreign = "the checkpoint names this file, but its run did not write what is in it";
         if sharing == Sharing::Yes {

@@ -38,6 +38,7 @@ pub use sweep::Sweep;
 #[cfg(feature = "internal")]
 #[doc(hidden)]
 pub use {
+    ohajiki_scene::Caller,
     output::{check_outputs, is_standard_output, is_stream, write_whole},
     watch::system_clock,
 };

@@ -135,24 +135,26 @@ impl Plan {
             (None, None) => f64::INFINITY.into(),
         };
         if !until.is_finite() && self.max_collisions.is_none() {
-            return Err(Error::input(
+            return Err(Error::naming_options(
                 "how long should it run? Give --until T, or put a `duration` in the scene",
             ));
         }
         if until < run.time() {
-            return Err(Error::input(format!(
+            return Err(Error::naming_options(format!(
                 "the run is at time {} already: give a later --until",
                 run.time()
             )));
         }
         if until.is_finite() && until.to_f64() > MAX_TIME {
-            return Err(Error::input(
+            return Err(Error::naming_options(
                 "a run ends by time 1e50: give an earlier --until, or choose larger units",
             ));
         }
         let steps = (until.to_f64() - run.time().to_f64()) / run.dt().to_f64();
         if run.method() != Method::Event && self.max_collisions.is_none() && steps > MAX_STEPS {
-            return Err(Error::input("that is more than 1e12 steps: shorten --until, or lengthen --dt"));
+            return Err(Error::naming_options(
+                "that is more than 1e12 steps: shorten --until, or lengthen --dt",
+            ));
         }
         run.check_end(&until, self.max_collisions.is_some())?;
         Ok(until)
@@ -162,11 +164,11 @@ impl Plan {
         match (&self.every, self.per_decade) {
             (None, None) => Ok(None),
             (Some(_), Some(_)) => {
-                Err(Error::input("--per-decade takes the place of --every: give one of them"))
+                Err(Error::naming_options("--per-decade takes the place of --every: give one of them"))
             }
             (Some(text), None) => {
                 let every = run.option(text, "--every")?;
-                let refuse = |message| Error::input(message).in_file(format_args!("--every {text}"));
+                let refuse = |message| Error::input(message).in_option(format_args!("--every {text}"));
                 let count = (until.to_f64() - run.time().to_f64()) / every.to_f64();
                 let ticks = Ticks::every(every).map_err(|_| refuse("give a time from 1e-50 to 1e50"))?;
                 if until.is_finite() && count > MAX_SAMPLES {
@@ -182,14 +184,15 @@ impl Plan {
                 }))
             }
             (None, Some(_)) => {
-                Err(Error::input(format!("give a count from 1 to {MAX_PER_DECADE}")).in_file("--per-decade"))
+                Err(Error::input(format!("give a count from 1 to {MAX_PER_DECADE}"))
+                    .in_option("--per-decade"))
             }
         }
     }
 
     /// The time between checkpoints.
     pub(crate) fn interval(&self) -> Result<Duration, Error> {
-        let refuse = |message| Error::input(message).in_file("--checkpoint-every");
+        let refuse = |message| Error::naming_options(message).in_option("--checkpoint-every");
         if self.checkpoint_every.is_some() && self.checkpoint.is_none() {
             return Err(refuse("there is no file to write to: add --checkpoint FILE"));
         }

@@ -97,12 +97,13 @@ impl Row {
         for row in rows {
             let mut after = 0;
             for (key, _) in row.cells.iter().filter(|cell| cell.0 != "error") {
-                if known.insert(key) {
+                // Rows mostly have the same columns, so the search starts where the last one ended.
+                let search = || (after..columns.len()).chain(0..after).find(|&k| columns[k] == *key);
+                let found = if known.insert(key) { None } else { search() };
+                if found.is_none() {
                     columns.insert(after, key.clone());
                 }
-                // Rows mostly have the same columns, so the search starts where the last one ended.
-                after =
-                    1 + (after..columns.len()).chain(0..after).find(|&k| columns[k] == *key).unwrap_or(after);
+                after = 1 + found.unwrap_or(after);
             }
         }
         columns.push("error".into());
@@ -135,4 +136,14 @@ fn is_single(json: &str) -> bool {
 
 fn json(value: &impl Serialize) -> Box<RawValue> {
     to_raw_value(value).expect("numbers, words and reports are all JSON")
+}
+
+#[test]
+fn a_column_of_a_later_row_goes_in_after_its_neighbour() {
+    let rows = ["a c", "z a b c", "c d a e"]
+        .map(|keys| Row::new(keys.split(' ').map(|key| (key.into(), json(&1))).collect()));
+    let mut table = Vec::new();
+    Row::write_table(&rows, Path::new("a.csv"), &mut table).unwrap();
+    let table = String::from_utf8(table).unwrap();
+    assert_eq!(Vec::from_iter(table.lines()), ["z,a,e,b,c,d,error", ",1,,,1,,", "1,1,,1,1,,", ",1,1,,1,1,"]);
 }

@@ -1,14 +1,15 @@
 //! Errors as Python's exceptions, and JSON in both directions.
 
-use ohajiki_formats::{Error, Plan};
+use ohajiki_formats::{Caller, Error, Plan};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 pyo3::create_exception!(ohajiki, InputError, PyValueError, "A scene, a file or an argument is wrong.");
 pyo3::create_exception!(ohajiki, SimulationError, PyRuntimeError, "The run cannot go on.");
 
-/// The exception for `error`, with the program's own message.
+/// The exception for `error`, whose message names options as Python's arguments.
 pub fn raise(error: Error) -> PyErr {
+    let error = error.for_caller(Caller::Python);
     let message = error.to_string();
     match error {
         Error::Input(_) => InputError::new_err(message),

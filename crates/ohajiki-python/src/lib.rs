@@ -30,6 +30,12 @@ mod _core {
     #[pymodule_export]
     const MAX_BALLS: usize = ohajiki::MAX_BALLS;
 
+    /// The words for what a ball can meet.
+    #[pyfunction]
+    fn kinds() -> Vec<&'static str> {
+        ohajiki::Other::KINDS.into()
+    }
+
     /// The names of the built-in examples, with what each shows.
     #[pyfunction]
     fn examples() -> Vec<(&'static str, String)> {

@@ -1,6 +1,6 @@
 //! Many runs of one scene: sweeps and comparisons.
 
-use ohajiki_formats::{self as formats, Comparison};
+use ohajiki_formats::{self as formats, Caller, Comparison};
 use pyo3::prelude::*;
 
 use crate::fault::{self, json, raise};
@@ -14,7 +14,7 @@ pub struct Sweep(formats::Sweep);
 impl Sweep {
     #[new]
     fn new(source: &Source, plan: &str, axes: Vec<(String, Vec<String>)>) -> PyResult<Self> {
-        let sweep = formats::Sweep::new(source.0.clone(), fault::plan(plan)?);
+        let sweep = formats::Sweep::new(source.0.clone(), fault::plan(plan)?).for_caller(Caller::Python);
         axes.into_iter()
             .try_fold(sweep, |sweep, (key, values)| sweep.with_axis(&key, values))
             .map(Self)

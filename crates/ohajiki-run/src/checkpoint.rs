@@ -100,7 +100,9 @@ impl Write for Summed<'_> {
 /// The run in a checkpoint, and its plan.
 pub fn read_checkpoint(bytes: &[u8]) -> Result<(Run, Value), Error> {
     let Some(rest) = bytes.strip_prefix(SIGNATURE.as_bytes()) else {
-        return Err(Error::input("this is not a checkpoint: make one with `ohajiki run --checkpoint FILE`"));
+        return Err(Error::naming_options(
+            "this is not a checkpoint: a run makes one with --checkpoint FILE",
+        ));
     };
     let version =
         rest.split(u8::is_ascii_whitespace).next().and_then(|word| str::from_utf8(word).ok()?.parse().ok());

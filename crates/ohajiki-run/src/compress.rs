@@ -38,7 +38,7 @@ impl Run {
             .then(|| self.option(to, "--to").map(Number::from))
             .transpose();
         let packing = packing.map_err(|_| {
-            Error::input("give a packing such as 0.6, or the word jam").in_file(format_args!("--to {to}"))
+            Error::input("give a packing such as 0.6, or the word jam").in_option(format_args!("--to {to}"))
         })?;
         let rate = self.option(rate.unwrap_or("0.01"), "--rate")?.into();
         let mut growth = self.core.compression(packing.as_ref(), &rate)?;

@@ -239,8 +239,9 @@ impl Run {
 impl Run {
     /// The value of an option, with digits to spare, so that three times "1/3" rounds to 1 in the run's arithmetic.
     pub fn option(&self, text: &str, option: &str) -> Result<Decimal, Error> {
-        let refuse =
-            |message: &str| Error::input(format!("this {message}")).in_file(format_args!("{option} {text}"));
+        let refuse = |message: &str| {
+            Error::input(format!("this {message}")).in_option(format_args!("{option} {text}"))
+        };
         let value: Decimal = ohajiki_scene::evaluate(text, self.arithmetic().digits() + 20, &|_| None)
             .map_err(|fault| refuse(&fault.message(&[])))?;
         if value < Decimal::zero() {

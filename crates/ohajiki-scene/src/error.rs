@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use crate::caller::Caller;
+
 /// Why input was refused, or a run cannot go on.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -37,7 +39,13 @@ pub enum Error {
 impl Error {
     /// Refuses some input. The `message` gives the cause and a remedy.
     pub fn input(message: impl Into<String>) -> Self {
-        Self::Input(Box::new(InputError { message: message.into(), file: None, line: None, excerpt: None }))
+        Self::Input(Box::new(InputError::new(message.into())))
+    }
+
+    /// The same, with a `message` that names the command's flags or subcommands. It must quote no text of the user's.
+    #[doc(hidden)]
+    pub fn naming_options(message: impl Into<String>) -> Self {
+        Self::Input(Box::new(InputError { names_options: true, ..InputError::new(message.into()) }))
     }
 
     /// A failure to write to `path`.
@@ -49,6 +57,31 @@ impl Error {
     pub fn in_file(mut self, file: impl fmt::Display) -> Self {
         if let Self::Input(input) = &mut self {
             input.file.get_or_insert_with(|| file.to_string());
+        }
+        self
+    }
+
+    /// Names the option that is at fault as the command takes it, such as `--until 5`, unless a place is named already.
+    #[doc(hidden)]
+    pub fn in_option(mut self, option: impl fmt::Display) -> Self {
+        if let Self::Input(input) = &mut self
+            && input.file.is_none()
+        {
+            (input.file, input.is_in_option) = (Some(option.to_string()), true);
+        }
+        self
+    }
+
+    /// Names each option as `caller` does.
+    #[doc(hidden)]
+    pub fn for_caller(mut self, caller: Caller) -> Self {
+        if let Self::Input(input) = &mut self {
+            if std::mem::take(&mut input.is_in_option) {
+                input.file = input.file.as_ref().map(|option| caller.option(option));
+            }
+            if std::mem::take(&mut input.names_options) {
+                input.message = caller.sentence(&input.message);
+            }
         }
         self
     }
@@ -116,6 +149,15 @@ pub struct InputError {
     pub line: Option<usize>,
     /// That line's text, with the fault underlined.
     pub excerpt: Option<String>,
+    /// Whether `file` and `message` are in the command's terms, which a package translates.
+    is_in_option: bool,
+    names_options: bool,
+}
+
+impl InputError {
+    fn new(message: String) -> Self {
+        Self { message, file: None, line: None, excerpt: None, is_in_option: false, names_options: false }
+    }
 }
 
 impl fmt::Display for InputError {

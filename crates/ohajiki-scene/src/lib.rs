@@ -6,6 +6,7 @@
 mod activity;
 mod balls;
 mod bonds;
+mod caller;
 mod choice;
 mod document;
 mod edits;
@@ -36,12 +37,13 @@ mod tree;
 mod values;
 mod write;
 
+pub use caller::Caller;
 pub use choice::{Arithmetic, Method};
 pub use document::Document;
 pub use error::{Error, InputError};
 pub use examples::{EXAMPLES, Example};
 pub use expression::{Fault, evaluate};
-pub use import::{FORMULA_STARTS, INFINITE_MASS, Particles};
+pub use import::{FORMULA_STARTS, INFINITE_MASS, NO_ELEMENT, Particles};
 pub use input::Bytes;
 pub use number::{Number, Scalar};
 pub use open::CHECKPOINT_SIGNATURE;

@@ -33,7 +33,8 @@ impl Source {
             ErrorKind::NotFound => {
                 let hint = spelling::hint(&name, EXAMPLES.iter().map(|example| example.name));
                 let remedy = hint.unwrap_or_else(|| "`ohajiki examples` lists the examples".into());
-                Error::input(format!("there is no file or example of this name: {remedy}")).in_file(&name)
+                Error::naming_options(format!("there is no file or example of this name: {remedy}"))
+                    .in_file(&name)
             }
             _ => Error::input(format!("cannot open it: {error}")).in_file(&name),
         };
@@ -108,11 +109,11 @@ fn read_whole(file: File) -> Result<Vec<u8>, Error> {
 
 fn decode(bytes: &[u8]) -> Result<String, Error> {
     if bytes.starts_with(CHECKPOINT_SIGNATURE.as_bytes()) {
-        return Err(Error::input("this is a checkpoint, not a scene: use `ohajiki resume`"));
+        return Err(Error::naming_options("this is a checkpoint, not a scene: use `ohajiki resume`"));
     }
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) if text.trim().is_empty() => {
-            Err(Error::input("the file is empty: `ohajiki examples cradle` prints a scene to start from"))
+            Err(Error::naming_options("the file is empty: `ohajiki examples` lists scenes to start from"))
         }
         (text, _, false) => Ok(text.into_owned()),
         (text, _, true) => {

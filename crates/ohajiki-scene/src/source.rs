@@ -87,7 +87,7 @@ impl Source {
     pub fn with_override(self, assignment: &str) -> Result<Self, Error> {
         let label = format!("--set {assignment}");
         let Some((key, value)) = assignment.split_once('=') else {
-            return Err(Error::input("write KEY=VALUE, such as restitution=0.9").in_file(label));
+            return Err(Error::input("write KEY=VALUE, such as restitution=0.9").in_option(label));
         };
         Ok(self.with(label, key, value))
     }

@@ -27,7 +27,7 @@ impl Origin<'_> {
         match self {
             Self::Text(source, 0, 0) => error.in_file(source.name()),
             Self::Text(source, start, end) => error.at_span(source.name(), source.text(), start..end),
-            Self::Option(label) => error.in_file(label),
+            Self::Option(label) => error.in_option(label),
         }
     }
 

@@ -62,7 +62,7 @@ export class Collisions {
     this.#dimensions = dimensions;
     /** When it happened. */
     this.time = numbers(columns.time);
-    /** What the ball met: a ball, a side of the box, a wall, a pocket, the end of a string or a sensor. */
+    /** What the ball met: a ball, a side of the box, a wall, a pocket, the end of a string, a sensor or a step. */
     this.kind = Array.from(integers(columns.kind), (kind) => KINDS[kind]);
     /** The ball's number; of two balls, the lower. */
     this.ball = integers(columns.ball);

@@ -6,7 +6,7 @@ import { InputError } from "./errors.js";
 import { Collisions, trajectoryOf } from "./records.js";
 import { packed, Scene, sceneOf } from "./scene.js";
 import { runOf, runs, statusOf } from "./state.js";
-import { count, number, optional, refuseOthers } from "./text.js";
+import { number, optional, optionalCount, refuseOthers } from "./text.js";
 
 /**
  * @import { Column } from "./calls.js"
@@ -78,7 +78,7 @@ export class Simulation extends Commands {
     if (ask({ arithmetic: source }, files).value === "auto") automatic.set(this, { scene: chosen, digits });
     else if (digits !== undefined)
       throw new InputError('digits is for arithmetic "auto": add that, or use "decimal:DIGITS"');
-    runs.set(this, start(chosen, { until: "0", digits }));
+    runs.set(this, start(chosen, { until: "0", digits: optionalCount(digits) }));
   }
 
   /**
@@ -112,7 +112,8 @@ export class Simulation extends Commands {
   trajectory(until, options = {}) {
     const end = this.#end(until);
     const isChosen = options.every !== undefined || options.perDecade !== undefined;
-    if (end === "inf" && !isChosen) throw new InputError("how often should it be sampled? Give `every`");
+    if (end === "inf" && !isChosen)
+      throw new InputError("how often should it be sampled? Give `every` or `perDecade`");
     const every = isChosen ? options.every : Number(end) === 0 ? 1 : `(${end}) / 100`;
     return trajectoryOf(this.#drive(until, { ...options, every }, "samples"));
   }
@@ -191,11 +192,11 @@ export class Simulation extends Commands {
     const auto = automatic.get(this);
     const plan = {
       until: optional(until),
-      max_collisions: most === undefined ? undefined : count(most),
+      max_collisions: optionalCount(most),
       warm_up: optional(warmUp),
-      measure,
+      measure: measure && [measure].flat(),
       every: optional(every),
-      per_decade: perDecade,
+      per_decade: optionalCount(perDecade),
       digits: auto?.digits,
     };
     if (auto) {

@@ -33,6 +33,9 @@ export function count(value) {
   throw new InputError(`expected a whole number, 0 or more, not ${String(value)}`);
 }
 
+/** @type {(value: unknown) => number | undefined} */
+export const optionalCount = (value) => (value === undefined ? undefined : count(value));
+
 /** @type {(value: unknown) => string[]} */
 export function vector(value) {
   if (!isList(value)) throw new InputError("a vector is an array of two or three numbers");

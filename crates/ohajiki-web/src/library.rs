@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use ohajiki_formats::{EXAMPLES, Error, Example, Observer, Plan, Run, Source, system_clock, with_balls};
+use ohajiki_formats::{
+    Caller, EXAMPLES, Error, Example, Observer, Plan, Run, Source, system_clock, with_balls,
+};
 use ohajiki_run::binding::{self, Collisions, Column, Fields, Order, Property, Samples, Shots};
 use ohajiki_run::{Driver, Wanted};
 use serde::{Deserialize, Serialize};
@@ -84,7 +86,7 @@ impl Library {
     pub fn answer(&mut self, call: &[u8]) -> String {
         let call = serde_json::from_slice(call)
             .map_err(|error| Error::input(format!("an argument is wrong: {error}")));
-        match call.and_then(|call| self.obey(call)) {
+        match call.and_then(|call| self.obey(call)).map_err(|error| error.for_caller(Caller::JavaScript)) {
             Ok(value) => json!({ "value": value }),
             Err(error) => json!({ "error": error.to_string(), "isInput": matches!(error, Error::Input(_)) }),
         }

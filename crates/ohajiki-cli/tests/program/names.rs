@@ -66,3 +66,21 @@ fn a_name_cannot_steer_the_terminal() {
         assert!(text.contains("<script> [2J") && !text.contains('\u{1b}'), "{text}");
     }
 }
+
+#[test]
+fn the_words_that_stand_for_no_name_can_be_names_too() {
+    let folder = Folder::new();
+    for names in [json!(["ball", "X", "XX"]), json!(["ball", null, "X"]), json!([null, "a"])] {
+        let ball = |(name, x): (&Value, u8)| match name {
+            Value::Null => format!("[[ball]]\nposition = [{x}, 0]\n"),
+            name => format!("[[ball]]\nposition = [{x}, 0]\nname = {name}\n"),
+        };
+        folder.write("a.toml", String::from_iter(names.as_array().unwrap().iter().zip(0..).map(ball)));
+        for file in ["a.gsd", "a.xyz"] {
+            folder.output(&format!("run a.toml --until 0 --trajectory {file}"));
+            let report = folder.json(&format!("run {file} --until 0"));
+            let found = report["balls"].as_array().unwrap().iter().map(|ball| ball["name"].clone());
+            assert_eq!(Value::from_iter(found), names, "{file}");
+        }
+    }
+}

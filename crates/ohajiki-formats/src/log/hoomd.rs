@@ -70,13 +70,20 @@ fn singles(columns: usize, values: impl IntoIterator<Item = f64>) -> Array {
 /// The names that the balls have, and which each has.
 fn types(balls: &[Ball<f64, 3>]) -> [Array; 2] {
     let (mut names, mut numbers) = (Vec::new(), HashMap::new());
-    let ids = balls.iter().map(|ball| {
-        *numbers.entry(ball.name.as_deref()).or_insert_with_key(|name| {
-            names.push(name.unwrap_or(gsd::UNNAMED));
+    let is_taken = balls.iter().any(|ball| ball.name.as_deref() == Some(gsd::UNNAMED));
+    let unnamed = if is_taken { "" } else { gsd::UNNAMED };
+    let mut id = |name| {
+        *numbers.entry(name).or_insert_with(|| {
+            names.push(name);
             (names.len() as u32 - 1).to_le_bytes()
         })
-    });
-    let ids = Array::new(code::U32, 1, ids);
+    };
+    let types =
+        balls.iter().map(|ball| ball.name.as_deref().filter(|name| !name.is_empty()).unwrap_or(unnamed));
+    let ids = Array::new(code::U32, 1, types.map(&mut id));
+    if is_taken {
+        id(unnamed);
+    }
     let width = names.iter().map(|name| name.len()).max().unwrap_or(1) + 1;
     let padded = names.iter().flat_map(|name| name.bytes().chain(std::iter::repeat(0)).take(width));
     [Array::new(code::I8, width, padded.map(|byte| [byte])), ids]

@@ -4,16 +4,13 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use ohajiki_run::{ExactBall, Run};
-use ohajiki_scene::{Error, INFINITE_MASS, Number};
+use ohajiki_scene::{Error, INFINITE_MASS, NO_ELEMENT, Number};
 
 use super::file::LogFile;
 use super::{Log, Mark, measured};
 
 /// `map_shift` is what OVITO calls the periodic image.
 const COLUMNS: &str = "species:S:1:pos:R:3:velo:R:3:radius:R:1:masses:R:1:momenta:R:3:map_shift:I:3";
-
-/// The chemical symbol for no element. ASE takes no species but chemical symbols.
-const NO_NAME: &str = "X";
 
 pub(super) struct Xyz(LogFile);
 
@@ -49,11 +46,20 @@ fn frame(out: &mut impl Write, run: &Run) -> io::Result<()> {
     let has_spin = run.has_spin();
     // OVITO takes `omega` for the angular velocity, and `spin` for a magnetic one.
     let spins = if has_spin { ":omega:R:3" } else { "" };
-    writeln!(
+    write!(
         out,
         "Properties={COLUMNS}{names}{spins} pbc=\"{flags}\" Time={} dimensions={dimensions}",
         run.time()
     )?;
+    // A cell cannot be empty, so a word that is no ball's name stands for no name.
+    let mut unnamed = String::from(NO_ELEMENT);
+    while named && run.balls::<2>().any(|ball| ball.name.as_deref() == Some(&unnamed)) {
+        unnamed += NO_ELEMENT;
+    }
+    if unnamed != NO_ELEMENT {
+        write!(out, " unnamed={unnamed}")?;
+    }
+    writeln!(out)?;
 
     for (ExactBall { name, position, velocity, radius, mass, spin, .. }, [i, j, k]) in
         run.exact_balls().zip(run.images())
@@ -62,13 +68,14 @@ fn frame(out: &mut impl Write, run: &Run) -> io::Result<()> {
             if mass.is_finite() { (mass.to_f64(), mass) } else { (0.0, INFINITE_MASS.into()) };
         let momentum: Vec<_> = velocity.iter().map(|v| Number::from(inertia * v.to_f64())).collect();
         let (position, velocity, momentum) = (spaced(&position), spaced(&velocity), spaced(&momentum));
-        write!(out, "{NO_NAME} {position} {velocity} {radius} {mass} {momentum} {i} {j} {k}")?;
+        // ASE takes no species but chemical symbols.
+        write!(out, "{NO_ELEMENT} {position} {velocity} {radius} {mass} {momentum} {i} {j} {k}")?;
         if named {
             let is_break = |c: char| c.is_whitespace() || c.is_control() || c == '"';
             write!(
                 out,
                 " {}",
-                name.as_deref().filter(|name| !name.is_empty()).unwrap_or(NO_NAME).replace(is_break, "_")
+                name.as_deref().filter(|name| !name.is_empty()).unwrap_or(&unnamed).replace(is_break, "_")
             )?;
         }
         for column in &mut measured {

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use ohajiki_run::{Observer, Progress, Stopped};
-use ohajiki_scene::{Document, Error, Source};
+use ohajiki_scene::{Caller, Document, Error, Source};
 
 use crate::checkpoint::Checkpoint;
 use crate::drive::RUNNING;
@@ -38,22 +38,27 @@ pub struct Sweep {
     source: Source,
     plan: Plan,
     axes: Vec<(String, Vec<String>)>,
+    caller: Caller,
 }
 
 impl Sweep {
     /// A sweep of one point. Each file that `plan` names is written for each point, as `NAME-POINT.EXTENSION`.
     pub fn new(source: Source, plan: Plan) -> Self {
-        Self { source, plan, axes: Vec::new() }
+        Self { source, plan, axes: Vec::new(), caller: Caller::default() }
+    }
+
+    /// Has the errors in its rows name options as `caller` does.
+    #[doc(hidden)]
+    pub fn for_caller(self, caller: Caller) -> Self {
+        Self { caller, ..self }
     }
 
     /// Varies `key` over `values`, each of which is TOML or a bare word.
     pub fn with_axis(mut self, key: &str, values: impl IntoIterator<Item = String>) -> Result<Self, Error> {
-        let refuse = |message: &str| Err(Error::input(message).in_file(format_args!("--vary {key}")));
+        let refuse = |message: &str| Err(Error::input(message).in_option(format_args!("--vary {key}")));
         let values: Vec<_> = values.into_iter().take(MAX_POINTS + 1).collect();
         if values.is_empty() || values.iter().any(|value| value.trim().is_empty()) {
-            return refuse(
-                "a value is missing: write KEY=A,B,C, or KEY=FIRST..LAST for rising whole numbers",
-            );
+            return refuse("a value is missing: give one or more");
         }
         if self.axes.iter().any(|axis| axis.0 == key) {
             return refuse("this key is varied twice: put all of its values in one list");
@@ -82,9 +87,16 @@ impl Sweep {
         let is_fractional = |(a, b): (&str, &str)| {
             [a, b].iter().all(|end| end.parse::<f64>().is_ok()) && (a.contains('.') || b.contains('.'))
         };
+        let refuse = |message| Err(Error::input(message).in_option(format_args!("--vary {assignment}")));
+        if items.contains(&"") {
+            return refuse(
+                "a value is missing: write KEY=A,B,C, or KEY=FIRST..LAST for rising whole numbers",
+            );
+        }
         if items.iter().filter_map(|item| item.split_once("..")).any(is_fractional) {
-            let message = "a range is of whole numbers: list the values, or vary a parameter that is scaled";
-            return Err(Error::input(message).in_file(format_args!("--vary {assignment}")));
+            return refuse(
+                "a range is of whole numbers: list the values, or vary a parameter that is scaled",
+            );
         }
         let values = items.into_iter().flat_map(|item| {
             let range =
@@ -227,7 +239,7 @@ impl Sweep {
         };
         finish().or_else(|error| match error {
             Error::Interrupted => Err(error),
-            _ => Ok(Row::of_error(&values, &error)),
+            _ => Ok(Row::of_error(&values, &error.for_caller(self.caller))),
         })
     }
 

@@ -17,7 +17,8 @@ pub const NAME_BYTES: u64 = 64;
 pub const PERIODIC: &str = "log/ohajiki/periodic";
 pub const CORNERS: &str = "log/ohajiki/corners";
 
-/// The type of balls that have no name.
+/// The type of balls that have no name. Where some are really called that, the list of types has an empty name, which
+/// takes its place.
 pub const UNNAMED: &str = "ball";
 /// The chunk of the three principal moments of inertia.
 pub const MOMENT_OF_INERTIA: &str = "particles/moment_inertia";

@@ -25,7 +25,7 @@ pub(crate) struct Settings<T> {
 }
 
 impl Particles {
-    fn roughly(&self, field: Field, row: usize) -> Option<f64> {
+    fn value_as_f64(&self, field: Field, row: usize) -> Option<f64> {
         self.cell(field, row)?.parse().ok()
     }
 
@@ -42,10 +42,11 @@ impl Particles {
     fn off_the_plane_of(&self, ball: Option<usize>) -> Option<usize> {
         let along_z = |values: &[Decimal], absent| values.get(2).map_or(absent, Decimal::to_f64);
         let (scale, shift) = (along_z(&self.scale, 1.0), along_z(&self.shift, 0.0));
-        let z = |row| self.roughly(Field::Z, row).map_or(0.0, |z| z * scale + shift);
+        let z = |row| self.value_as_f64(Field::Z, row).map_or(0.0, |z| z * scale + shift);
         let (level, rounding) = (ball.map_or(0.0, z), Z_ROUNDING * self.depth().unwrap_or(0.0).abs());
-        let rises =
-            |row| [Field::Vz, Field::Pz].iter().any(|&field| self.roughly(field, row).unwrap_or(0.0) != 0.0);
+        let rises = |row| {
+            [Field::Vz, Field::Pz].iter().any(|&field| self.value_as_f64(field, row).unwrap_or(0.0) != 0.0)
+        };
         (0..self.len()).find(|&row| (z(row) - level).abs() > rounding || rises(row))
     }
 
@@ -94,7 +95,7 @@ impl Particles {
             });
             ball
         }));
-        let mut warnings = self.doubts::<T, D>(settings);
+        let mut warnings = self.all_warnings::<T, D>(settings);
         if scene.bounds.is_none() {
             scene.bounds = self.bounds(&scene.balls[first..], digits);
             if scene.bounds.is_some()
@@ -151,7 +152,7 @@ impl Particles {
     }
 
     /// The reader's warnings, and those of values that may not be what the file's author meant.
-    fn doubts<T, const D: usize>(&self, settings: &Settings<T>) -> Vec<String> {
+    fn all_warnings<T, const D: usize>(&self, settings: &Settings<T>) -> Vec<String> {
         let (mut warnings, rows) = (self.warnings.clone(), || 0..self.len());
         let is_undecoded = |name: &&str| name.contains(char::REPLACEMENT_CHARACTER);
         if let Some((row, name)) = rows().find_map(|row| Some((row, self.name(row).filter(is_undecoded)?))) {
@@ -163,7 +164,8 @@ impl Particles {
         for (field, cause) in
             [(Field::ElementMass, "is of no chemical element"), (Field::Density, "has no density")]
         {
-            let weighs_nothing = |&row: &usize| self.roughly(field, row).is_none_or(|value| value == 0.0);
+            let weighs_nothing =
+                |&row: &usize| self.value_as_f64(field, row).is_none_or(|value| value == 0.0);
             if self.has(field)
                 && settings.mass.is_none()
                 && let Some(row) =

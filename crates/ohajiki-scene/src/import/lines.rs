@@ -83,7 +83,7 @@ impl Lines {
     /// Moves on to the next line that is neither blank nor a comment, unless the file has ended.
     pub fn next(&mut self) -> Result<bool, Error> {
         while self.step()? {
-            if !self.is_void() {
+            if !self.is_blank_or_comment() {
                 return Ok(true);
             }
         }
@@ -100,8 +100,7 @@ impl Lines {
         Err(Error::input(message).at_line(self.number - 1))
     }
 
-    /// Whether the line is blank or a comment.
-    pub fn is_void(&self) -> bool {
+    pub fn is_blank_or_comment(&self) -> bool {
         self.text().is_empty() || self.text().starts_with('#')
     }
 

@@ -2,6 +2,8 @@
 
 use crate::error::Error;
 
+pub(super) const BONDS_IGNORED: &str = "its bonds are ignored, so each ball moves by itself";
+
 pub(super) fn unreadable(error: impl std::fmt::Display) -> Error {
     Error::input(format!("the file cannot be read: {error}"))
 }

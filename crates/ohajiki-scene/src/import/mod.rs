@@ -24,4 +24,4 @@ pub(crate) use balls::Settings;
 pub(crate) use format::Format;
 pub use particles::Particles;
 pub use sheet::FORMULA_STARTS;
-pub use xyz::INFINITE_MASS;
+pub use xyz::{INFINITE_MASS, NO_ELEMENT};

@@ -61,6 +61,18 @@ pub(super) fn check_upright(tilt: &Decimal, width: &Decimal, key: &str) -> Resul
     Ok(())
 }
 
+/// Refuses a box with these `sides` unless its three `tilts`, which LAMMPS calls xy, xz and yz, leave it upright.
+pub(super) fn check_tilts<'a>(
+    tilts: impl IntoIterator<Item = &'a String>,
+    sides: &[Side],
+) -> Result<(), Error> {
+    // xy leans the edge along y, and the other two lean that along z.
+    for (tilt, side) in tilts.into_iter().zip([1, 2, 2]).filter_map(|(tilt, k)| Some((tilt, sides.get(k)?))) {
+        check_upright(&length(tilt)?, &side.width(), "triclinic, with xy xz yz")?;
+    }
+    Ok(())
+}
+
 /// The sides of the box that two or three edge `vectors` span from `origin`. `key` names the vectors.
 pub(super) fn cell(vectors: &[&str], origin: &[&str], key: &str) -> Result<Vec<Side>, Error> {
     let axes = vectors.len().isqrt();

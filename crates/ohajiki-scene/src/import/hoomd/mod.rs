@@ -6,7 +6,7 @@ mod spin;
 use ohajiki::{Decimal, Real};
 
 use super::frames::Frames;
-use super::message::{quoted, unreadable};
+use super::message::{BONDS_IGNORED, quoted, unreadable};
 use super::particles::{Field, Particles, within_limit};
 use super::side::{Side, check_upright, length};
 use crate::error::Error;
@@ -90,7 +90,7 @@ impl Frame<'_> {
         self.add_names(&ids, &mut particles)?;
         self.add_diameters(&ids, &mut particles)?;
         if self.whole("bonds/N")?.is_some_and(|bonds| bonds > 0) {
-            particles.warnings.push("its bonds are ignored, so each ball moves by itself".into());
+            particles.warnings.push(BONDS_IGNORED.into());
         }
         Ok(particles)
     }
@@ -120,7 +120,7 @@ impl Frame<'_> {
     /// Adds a ball for each of these type `ids`, with its type's name.
     fn add_names(&self, ids: &[usize], particles: &mut Particles) -> Result<(), Error> {
         let types = self.chunk("particles/types", None)?.map_or(vec!["A".into()], |chunk| chunk.strings());
-        let unnamed = self.is_our_own().then_some(gsd::UNNAMED);
+        let unnamed = (self.is_our_own() && !types.contains(&String::new())).then_some(gsd::UNNAMED);
         for &id in ids {
             let name = types.get(id).cloned().unwrap_or_else(|| id.to_string());
             particles.push(None, [(Field::Name, if Some(&*name) == unnamed { "" } else { &name })])?;

@@ -6,7 +6,7 @@ use super::header::Header;
 use super::{ids, style};
 use crate::error::Error;
 use crate::import::lines::Lines;
-use crate::import::message::quoted;
+use crate::import::message::{BONDS_IGNORED, quoted};
 use crate::import::numeral::number;
 use crate::import::particles::{Field, Particles};
 use crate::import::side::{Side, length};
@@ -204,7 +204,7 @@ impl Data {
             particles.extend(None, column)?;
         }
         if header.has_bonds {
-            particles.warnings.push("its bonds are ignored, so each ball moves by itself".into());
+            particles.warnings.push(BONDS_IGNORED.into());
         }
         particles.sides = header.sides()?;
         if particles.sides.len() == 2 && particles.off_the_plane().is_none() {

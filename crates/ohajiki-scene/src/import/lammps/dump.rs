@@ -8,7 +8,7 @@ use crate::import::frames::Frames;
 use crate::import::lines::Lines;
 use crate::import::message::quoted;
 use crate::import::particles::{Field, Particles};
-use crate::import::side::{Side, cell, check_upright, length};
+use crate::import::side::{Side, cell, check_tilts, length};
 
 /// The headings that each field may have, with the preferred one first.
 /// A coordinate with a `u` is unwrapped, and one with an `s` is a fraction of the box's width.
@@ -118,10 +118,7 @@ fn sides(rows: &[Vec<String>]) -> Result<Vec<Side>, Error> {
     }
     let side = |row: &Vec<String>| Ok(Side::between(length(&row[0])?, length(&row[1])?));
     let sides = rows.iter().map(side).collect::<Result<Vec<_>, Error>>()?;
-    // xy leans the edge along y, and the other two lean that along z.
-    for (tilt, k) in rows.iter().filter_map(|row| row.get(2)).zip([1, 2, 2]) {
-        check_upright(&length(tilt)?, &sides[k].width(), "triclinic, with xy xz yz")?;
-    }
+    check_tilts(rows.iter().filter_map(|row| row.get(2)), &sides)?;
     Ok(sides)
 }
 

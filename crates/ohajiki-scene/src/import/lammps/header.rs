@@ -4,7 +4,7 @@ use crate::error::Error;
 use crate::import::lines::Lines;
 use crate::import::message::quoted;
 use crate::import::particles::within_limit;
-use crate::import::side::{Side, cell, check_upright, length};
+use crate::import::side::{Side, cell, check_tilts, length};
 
 #[derive(Default)]
 pub(super) struct Header {
@@ -67,14 +67,7 @@ impl Header {
         }
         let sides: Vec<_> = self.sides.into_iter().map_while(|side| side).collect();
         if let Some((tilts, line)) = self.tilts {
-            // xy leans the edge along y, and the other two lean that along z.
-            for (tilt, side) in
-                tilts.iter().zip([1, 2, 2]).filter_map(|(tilt, k)| Some((tilt, sides.get(k)?)))
-            {
-                let upright = length(tilt)
-                    .and_then(|tilt| check_upright(&tilt, &side.width(), "triclinic, with xy xz yz"));
-                upright.map_err(|error| error.at_line(line))?;
-            }
+            check_tilts(&tilts, &sides).map_err(|error| error.at_line(line))?;
         }
         Ok(sides)
     }

@@ -16,7 +16,7 @@ pub(super) fn read(input: &Input, frames: &mut Frames) -> Result<(), Error> {
     let mut lines = Lines::open(input)?;
     lines.step()?;
     // A title may be empty, or a comment.
-    let has_more = !lines.is_void() || lines.next()?;
+    let has_more = !lines.is_blank_or_comment() || lines.next()?;
     match (dump::item(lines.text()), lines.number) {
         _ if !has_more => Ok(()),
         (Some(_), _) => dump::read(lines, frames),

@@ -16,6 +16,9 @@ const STYLES: [(&str, &str); 10] = [
     ("full", "id molecule type q x y z"),
 ];
 
+/// More columns than any hybrid style has.
+const MOST_COLUMNS: usize = 64;
+
 /// What a hybrid style starts with. The other columns of its sub-styles follow in turn, each once.
 pub(super) const COMMON: [&str; 5] = ["id", "type", "x", "y", "z"];
 
@@ -66,6 +69,3 @@ pub(super) fn diameter_columns(rows: &[(usize, String)], has_molecules: bool) ->
     }
     places.iter().map(|k| COMMON.len() + k).collect()
 }
-
-/// More columns than any hybrid style has.
-const MOST_COLUMNS: usize = 64;

@@ -20,6 +20,8 @@ const PLAIN: &str = "species:S:1:pos:R:3";
 
 /// What stands for an infinite mass, since the format's numbers are all finite.
 pub const INFINITE_MASS: f64 = 1e300;
+/// The chemical symbol for no element. It stands for no name too, unless the key `unnamed` gives another word.
+pub const NO_ELEMENT: &str = "X";
 
 pub(super) fn read(input: &Input, frames: &mut Frames) -> Result<(), Error> {
     let mut lines = Lines::open(input)?;
@@ -79,7 +81,9 @@ fn header(line: &str) -> Result<(Particles, Layout), Error> {
         };
     }
     let properties = comment.items("Properties", |items| items.concat().contains(':'));
-    Ok((particles, Layout::new(properties.map(|items| items.concat()).as_deref())?))
+    let layout = Layout::new(properties.map(|items| items.concat()).as_deref())?;
+    let unnamed = comment.items("unnamed", |_| false).map_or(NO_ELEMENT.into(), |items| items.concat());
+    Ok((particles, Layout { unnamed, ..layout }))
 }
 
 fn is_vector(items: &[&str]) -> bool {
@@ -107,6 +111,8 @@ struct Layout {
     atomic_number: Option<usize>,
     /// Whether the file has no `Properties`.
     is_plain: bool,
+    /// The word that stands for no name.
+    unnamed: String,
 }
 
 impl Layout {
@@ -165,7 +171,7 @@ impl Layout {
         }
         let element = || match (self.atomic_number, self.species) {
             (Some(k), _) => elements::with_number(words[k]),
-            (None, species) => elements::with_symbol(species.map_or("X", |k| words[k])),
+            (None, species) => elements::with_symbol(species.map_or(NO_ELEMENT, |k| words[k])),
         };
         let mut cells: Vec<_> = self.fields.iter().map(|&(field, k)| (field, words[k])).collect();
         if self.atomic_number.is_some() && !self.has(Field::Name) {
@@ -176,7 +182,7 @@ impl Layout {
             cells.push((Field::ElementMass, element().map_or("", |(_, mass)| mass)));
         }
         let meaning = |cell| match cell {
-            (Field::Name, "X") => (Field::Name, ""),
+            (Field::Name, name) if name == self.unnamed => (Field::Name, ""),
             (Field::Mass, mass) if str::parse(mass) == Ok(INFINITE_MASS) => (Field::Mass, "inf"),
             cell => cell,
         };
