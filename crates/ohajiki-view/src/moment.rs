@@ -69,7 +69,12 @@ impl Moment {
     /// Going by way of text keeps every digit, works for every method, and gets the checks that a scene file gets.
     pub fn after(&self, change: &BallChange) -> Result<Self, Error> {
         if change.verb == Verb::Shoot && !self.run.is_at_rest() {
-            return Err(Error::input("a shot must wait until the balls have stopped"));
+            return Err(Error::input(match self.run.setting::<3>().has_moving_shapes() {
+                true => {
+                    "a shot must wait until the balls and the shapes have stopped, and a shake never does"
+                }
+                false => "a shot must wait until the balls have stopped",
+            }));
         }
         let text = change.applied_to(&self.run.scene_text(), self.run.dimensions())?;
         let mut next = Self::start(&Source::from_text("scene", text), Some(self.ghost.is_some()))?;

@@ -3,6 +3,7 @@
 mod counting;
 mod documents;
 mod editing;
+mod features;
 mod observing;
 mod pushing;
 mod stepping;
