@@ -10,8 +10,10 @@ use super::settling::Impact;
 use crate::number::Real;
 use crate::physics::approach::{Approach, Bearing};
 use crate::physics::cluster::zero_if_below;
+use crate::physics::flight::Motion;
 use crate::physics::hop::{carries_weight, is_lost_in_rounding, smaller_radius};
 use crate::physics::impulses::lone_impulse;
+use crate::physics::surface::Surface;
 use crate::record::{Collision, Other};
 use crate::vector::Vector;
 
@@ -157,25 +159,12 @@ impl<T: Real, const D: usize> Engine<T, D> {
     #[inline(never)]
     fn collide_with_wall<const BENT: bool>(&mut self, ball: usize) -> bool {
         let world = &self.world;
-        let (motion, mut contact) = (world.free_motion::<BENT>(ball, &self.now), None);
-        let mut touching = 0;
-        for (surface, image) in self.search.walls(world, ball) {
-            let (surface, shift) = (&world.surfaces[surface], world.period.shift(image));
-            if surface.is_clear_of(&motion, &shift, &world.tolerance) {
-                continue;
-            }
-            let approach = surface.approach(&motion, &shift, &world.tolerance);
-            if surface.touches(&approach, &motion.radius) {
-                let bearing = approach.bearing();
-                touching += 1;
-                contact = Some((surface, -approach.rate(&bearing), bearing, approach.slack));
-            }
-        }
-        let Some((surface, closing, bearing, slack)) =
-            contact.filter(|(surface, ..)| touching == 1 && !(BENT && surface.is_pocket()))
-        else {
+        let motion = world.free_motion::<BENT>(ball, &self.now);
+        let Some((surface, shift)) = self.only_wall_touched(ball, &motion) else { return false };
+        if BENT && surface.is_pocket() {
             return false;
-        };
+        }
+        let (closing, bearing, slack) = surface.closing(&motion, &shift, &world.tolerance);
         let (owner, bounds_room, material) =
             (surface.owner, surface.bounds_room, world.wall_material(ball, surface));
         let (mobility, normal) = (&world.bodies[ball].inverse_mass, &bearing.normal);
@@ -237,6 +226,27 @@ impl<T: Real, const D: usize> Engine<T, D> {
             );
         }
         true
+    }
+
+    /// The surface that a ball touches, and the displacement of that image, if there is just one.
+    #[inline(always)]
+    fn only_wall_touched(
+        &self,
+        ball: usize,
+        motion: &Motion<T, D>,
+    ) -> Option<(&Surface<T, D>, Vector<T, D>)> {
+        let (mut count, mut touched) = (0, None);
+        self.search.each_wall(
+            &self.world,
+            ball,
+            #[inline(always)]
+            |surface, shift| {
+                if surface.is_touched_by(motion, &shift, &self.world.tolerance) {
+                    (count, touched) = (count + 1, Some((surface, shift)));
+                }
+            },
+        );
+        touched.filter(|_| count == 1)
     }
 
     /// Whether a ball leaves a wall so slowly that it may need support or a least rebound.

@@ -131,20 +131,28 @@ impl<T: Real, const D: usize> Engine<T, D> {
 
     /// Meets the walls near a ball that flies straight. The code for walls that move is kept apart, since it would slow all others.
     #[inline(always)]
-    pub(super) fn meet_walls_straight(&self, ball: usize, prediction: Prediction<T>) -> Prediction<T> {
-        match self.world.has_drives {
-            true => self.meet_walls_from_anchor::<true>(ball, prediction),
-            false => self.meet_walls_from_anchor::<false>(ball, prediction),
+    pub(super) fn meet_walls_straight(&self, ball: usize, mut prediction: Prediction<T>) -> Prediction<T> {
+        if self.world.has_drives {
+            return self.meet_moving_walls(ball, prediction);
         }
+        let (due, touching) = self.meet_still_walls(ball, prediction.due.clone());
+        prediction.offer(due, Cause::Wall.pack());
+        prediction.touching += touching;
+        prediction
+    }
+
+    /// The time of the first wall, or else `latest`, and how many the ball touches. Unlike a whole prediction, these
+    /// two are passed in registers.
+    #[inline(never)]
+    fn meet_still_walls(&self, ball: usize, latest: T) -> (T, u32) {
+        let motion = self.world.flights[ball].motion_at_anchor();
+        let first = self.meet_walls::<false>(ball, &motion, &T::infinity(), Prediction::until(latest));
+        (first.due, first.touching)
     }
 
     #[inline(never)]
-    fn meet_walls_from_anchor<const MOVING: bool>(
-        &self,
-        ball: usize,
-        prediction: Prediction<T>,
-    ) -> Prediction<T> {
-        self.meet_walls::<MOVING>(
+    fn meet_moving_walls(&self, ball: usize, prediction: Prediction<T>) -> Prediction<T> {
+        self.meet_walls::<true>(
             ball,
             &self.world.flights[ball].motion_at_anchor(),
             &T::infinity(),
@@ -165,21 +173,35 @@ impl<T: Real, const D: usize> Engine<T, D> {
         if MOVING && let Some(expiry) = self.search.expiry(ball) {
             prediction.offer(T::from_f64(expiry, 0), Cause::Shell.pack());
         }
-        for (surface, image) in self.search.walls(world, ball) {
-            let (shift, limit) = (world.period.shift(image), self.limit(&prediction, anchor));
-            let surface = &world.surfaces[surface];
-            let (touches, due) = match surface.displacing_drive().filter(|_| MOVING) {
-                Some(drive) => self.meet_moving((surface, drive), motion.clone(), shift, [horizon, &limit]),
-                None => {
-                    let (touches, wait) = surface.meet(motion, &shift, &world.tolerance, horizon, &limit);
-                    (touches, wait.map(|wait| (wait, Cause::Wall)))
+        self.search.each_wall(
+            world,
+            ball,
+            #[inline(always)]
+            |surface, shift| {
+                let drive = surface.displacing_drive().filter(|_| MOVING);
+                if drive.is_none()
+                    && let Some((touches, wait)) = surface.meet_simply(motion, &shift, &world.tolerance)
+                {
+                    prediction.touching += u32::from(touches);
+                    return prediction.offer(wait + anchor, Cause::Wall.pack());
                 }
-            };
-            prediction.touching += u32::from(touches);
-            if let Some((wait, cause)) = due {
-                prediction.offer(wait + anchor, cause.pack());
-            }
-        }
+                let limit = self.limit(&prediction, anchor);
+                let (touches, due) = match drive {
+                    Some(drive) => {
+                        self.meet_moving((surface, drive), motion.clone(), shift, [horizon, &limit])
+                    }
+                    None => {
+                        let (touches, wait) =
+                            surface.meet(motion.clone(), shift, &world.tolerance, horizon, &limit);
+                        (touches, wait.map(|wait| (wait, Cause::Wall)))
+                    }
+                };
+                prediction.touching += u32::from(touches);
+                if let Some((wait, cause)) = due {
+                    prediction.offer(wait + anchor, cause.pack());
+                }
+            },
+        );
         prediction
     }
 }

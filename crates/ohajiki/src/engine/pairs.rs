@@ -46,7 +46,7 @@ pub(crate) struct Pairs<T> {
     pub has_ranges: bool,
     pub has_steps: bool,
     /// Whether any balls pass through a shape.
-    has_sieves: bool,
+    pub has_sieves: bool,
     between_balls: Rules,
     ball_rules: Vec<BallRule<T>>,
     /// For each of the scene's pairs, its steps.

@@ -110,11 +110,12 @@ impl<T: Real, const D: usize> Engine<T, D> {
         }
         for (surface, image) in self.search.walls(world, ball) {
             let (surface, shift) = (&world.surfaces[surface], world.period.shift(image));
-            if surface.is_clear_of(&motion, &shift, &world.tolerance) {
+            let is_hollow = matches!(surface.piece.form, Form::Inside);
+            if !(is_hollow || surface.is_touched_by(&motion, &shift, &world.tolerance)) {
                 continue;
             }
             let approach = surface.approach(&motion, &shift, &world.tolerance);
-            let fills = matches!(approach.form, Form::Inside)
+            let fills = is_hollow
                 && (motion.radius.clone() - &surface.piece.radius).abs() + approach.offset.size()
                     <= approach.slack;
             if fills || !surface.is_pocket() && surface.touches(&approach, &motion.radius) {

@@ -12,7 +12,7 @@ use super::vectors::with_vectors;
 use crate::number::Real;
 use crate::physics::flight::Motion;
 
-/// A ball's first event so far. In `f64` it fits in two registers.
+/// A ball's first event so far.
 #[derive(Clone)]
 pub(super) struct Prediction<T> {
     pub due: T,
@@ -22,6 +22,12 @@ pub(super) struct Prediction<T> {
 }
 
 impl<T: Real> Prediction<T> {
+    /// Nothing happens to the ball until it must be looked at again, at `due`.
+    #[inline(always)]
+    pub fn until(due: T) -> Self {
+        Self { due, cause: Cause::Shell.pack(), touching: 0 }
+    }
+
     /// Takes an event if it comes first, with ties as in the calendar. It has no branch, because the
     /// processor could not predict one, and would find that out only at the end of a long calculation.
     #[inline(always)]
@@ -290,8 +296,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
 
     #[inline(always)]
     fn shell_exit(&self, ball: usize, motion: &Motion<T, D>) -> Prediction<T> {
-        let due = T::from_f64(self.search.time_to_exit(ball, motion), 0) + &self.now;
-        Prediction { due, cause: Cause::Shell.pack(), touching: 0 }
+        Prediction::until(T::from_f64(self.search.time_to_exit(ball, motion), 0) + &self.now)
     }
 
     /// The prediction for any flights in any box.
@@ -299,7 +304,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
     fn predict_any(&self, ball: usize, except: usize) -> Prediction<T> {
         let world = &self.world;
         if world.is_pocketed(ball) {
-            return Prediction { due: T::infinity(), cause: Cause::Shell.pack(), touching: 0 };
+            return Prediction::until(T::infinity());
         }
         let anchor = &world.flights[ball].time;
         let mut prediction = self.shell_exit(ball, &world.motion(ball, &self.now));

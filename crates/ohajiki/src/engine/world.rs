@@ -338,10 +338,12 @@ impl<T: Real, const D: usize> World<T, D> {
     /// The collisions so far, of all kinds.
     #[inline]
     pub fn collisions(&self) -> u64 {
-        self.totals.ball_collisions
-            + self.totals.wall_collisions
-            + self.totals.bond_events
-            + self.totals.step_events
+        let Totals { ball_collisions, wall_collisions, bond_events, step_events, .. } = self.totals;
+        // A plain sum becomes one wide load, which must wait for the count that was just stored.
+        ball_collisions
+            .saturating_add(wall_collisions)
+            .saturating_add(bond_events)
+            .saturating_add(step_events)
     }
 
     /// Counts an impulse that a ball, or the cluster that it is in, gave to the room's boundary.

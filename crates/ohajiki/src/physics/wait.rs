@@ -26,7 +26,7 @@ fn straight_wait<T: Real, const D: usize>(
     let cross = |j: usize, k: usize| (d[j].clone() * &u[k] - d[k].clone() * &u[j]).squared();
     let miss = if D == 2 { cross(0, 1) } else { cross(0, 1) + cross(1, D - 1) + cross(D - 1, 0) };
     let discriminant = u.squared() * reach.squared() - miss;
-    if b < T::zero() && discriminant > u.squared() * reach * cap_error(slack.clone(), reach) {
+    if (b < T::zero()) & (discriminant > u.squared() * reach * cap_error(slack.clone(), reach)) {
         return Some(((d.squared() - reach.squared()) / (discriminant.sqrt() - b)).greater(T::zero()));
     }
     None
@@ -75,7 +75,7 @@ impl<T: Real, const D: usize> Approach<T, D> {
 
     /// The wait until a straight path meets a plane.
     #[inline(always)]
-    pub fn flat_wait(&self) -> Option<T> {
+    fn flat_wait(&self) -> Option<T> {
         let rate = self.rate(&self.bearing());
         (rate < T::zero()).then(|| (-self.gap() / rate).greater(T::zero()))
     }

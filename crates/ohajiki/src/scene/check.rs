@@ -105,10 +105,12 @@ impl<T: Real, const D: usize> Scene<T, D> {
             let message = format!("the count of balls is {}, but the limit is {MAX_BALLS}", self.balls.len());
             return Err(Error::invalid(Place::Scene, "count", message));
         }
-        self.for_each_part(|_, _, part| {
-            part.visit(&mut |_, _, value| digits = digits.max(value.digits()));
-            Ok(())
-        })?;
+        if !T::IS_F64 {
+            self.for_each_part(|_, _, part| {
+                part.visit(&mut |_, _, value| digits = digits.max(value.digits()));
+                Ok(())
+            })?;
+        }
         let digits = if digits == 0 { DEFAULT_DIGITS } else { digits };
         self.for_each_part(|place, name, part| part.prepare(digits, place, &|| place.describe(name)))?;
         self.check_settings()?;

@@ -24,7 +24,13 @@ pub(crate) enum Range {
 
 impl Range {
     /// What `value` should have been, if it is out of range.
+    #[inline]
     pub fn fault<T: Real>(self, exact: &T) -> Option<&'static str> {
+        // Most numbers are coordinates of an ordinary size.
+        if self == Self::Any && exact.to_f64().abs() <= LARGEST { None } else { self.any_fault(exact) }
+    }
+
+    fn any_fault<T: Real>(self, exact: &T) -> Option<&'static str> {
         // A decimal may lie beyond the range of `f64`, and is then neither infinite nor zero.
         let value = match exact.to_f64() {
             value if value.is_infinite() && exact.is_finite() => f64::MAX.copysign(value),

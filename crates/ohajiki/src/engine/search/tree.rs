@@ -4,6 +4,8 @@ use super::Search;
 use crate::engine::period::Period;
 use crate::engine::world::World;
 use crate::number::Real;
+use crate::physics::surface::Surface;
+use crate::vector::Vector;
 
 pub(super) type Extent<const D: usize> = [[f64; D]; 2];
 
@@ -195,6 +197,26 @@ impl<const D: usize> Search<D> {
                 }
             },
         )
+    }
+
+    /// Calls `each` with the same surfaces, and the displacements of their images.
+    #[inline(always)]
+    pub fn each_wall<'a, T: Real>(
+        &self,
+        world: &'a World<T, D>,
+        ball: usize,
+        mut each: impl FnMut(&'a Surface<T, D>, Vector<T, D>),
+    ) {
+        if T::IS_F64 && self.shells.is_empty() && self.wall_lists.is_empty() && !world.pairs.has_sieves {
+            // Among few balls and walls, this loop is most of the work.
+            for surface in world.surfaces.iter() {
+                each(surface, Vector::zero());
+            }
+            return;
+        }
+        for (surface, image) in self.walls(world, ball) {
+            each(&world.surfaces[surface], world.period.shift(image));
+        }
     }
 
     /// The same for those that may be within `margin` of a ball that is anchored now.

@@ -59,7 +59,7 @@ impl<T: Real, const D: usize> Surface<T, D> {
     }
 
     #[inline(always)]
-    fn approach_unstretched(
+    pub(super) fn approach_unstretched(
         &self,
         ball: &Motion<T, D>,
         shift: &Vector<T, D>,
@@ -89,15 +89,6 @@ impl<T: Real, const D: usize> Surface<T, D> {
             growth,
             slack,
         }
-    }
-
-    /// A quick test that `ball` does not touch its image at `shift`. Only a whole plane that stands still can pass.
-    #[inline(always)]
-    pub fn is_clear_of(&self, ball: &Motion<T, D>, shift: &Vector<T, D>, tolerance: &Tolerance<T>) -> bool {
-        matches!(self.piece.form, Form::Flat(_))
-            && !self.is_thin()
-            && self.drive.is_none()
-            && !self.approach_in_place(ball, shift, tolerance).touches()
     }
 
     /// Whether the ball of `approach`, whose own radius is `radius`, is in contact with it.

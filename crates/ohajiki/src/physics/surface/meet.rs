@@ -6,67 +6,14 @@ use crate::physics::approach::{Approach, Tolerance};
 use crate::physics::drive::Drive;
 use crate::physics::flight::Motion;
 use crate::polynomial::crossings;
-use crate::scene::shape::geometry::{Edge, Form};
+use crate::scene::shape::geometry::Edge;
 use crate::vector::Vector;
 
 impl<T: Real, const D: usize> Surface<T, D> {
     /// Whether `ball` touches its image at `shift`, and the wait until it hits that or slides over one
     /// of its edges. See [`Approach::wait`]. Its motion must be relative to the surface.
-    #[inline(always)]
-    pub fn meet(
-        &self,
-        ball: &Motion<T, D>,
-        shift: &Vector<T, D>,
-        tolerance: &Tolerance<T>,
-        horizon: &T,
-        limit: &T,
-    ) -> (bool, Option<T>) {
-        // A straight flight to a whole plane is kept apart, so that it stays in the processor's registers.
-        if matches!(self.piece.form, Form::Flat(_))
-            && !self.is_thin()
-            && ball.acceleration.is_zero()
-            && ball.growth.is_zero()
-        {
-            let approach = self.approach_in_place(ball, shift, tolerance);
-            return (approach.touches(), approach.flat_wait());
-        }
-        self.meet_any(ball.clone(), shift.clone(), tolerance, horizon, limit)
-    }
-
-    /// The same for a surface that moves steadily, and a ball's own motion.
-    #[inline(always)]
-    pub fn meet_travelling(
-        &self,
-        drive: &Drive<T, D>,
-        ball: &Motion<T, D>,
-        shift: &Vector<T, D>,
-        tolerance: &Tolerance<T>,
-        [horizon, limit]: [&T; 2],
-    ) -> (bool, Option<T>) {
-        let seen = drive.seen_from_middle(ball);
-        if !self.is_thin() {
-            return self.meet(&seen, shift, tolerance, horizon, limit);
-        }
-        // A point and a wall may go far together before they meet. Rounding is then coarser than at the anchor, so
-        // the point must be stopped sooner, by as much as its stand-in radius has grown.
-        let slack = |wait: &T| drive.seen_from_middle(&ball.after(wait)).magnitude * &tolerance.rounding;
-        let is_point = ball.radius.is_zero();
-        let limit = if is_point { limit.clone() + limit } else { limit.clone() };
-        let (touches, wait) = self.meet_any(seen.clone(), shift.clone(), tolerance, horizon, &limit);
-        let sooner = |wait: T| {
-            let then = self.approach_in_place(&seen, shift, tolerance).after(&wait);
-            let (growth, rate) = ((slack(&wait) - slack(&T::zero())) * T::int(4), then.rate(&then.bearing()));
-            if rate < T::zero() && growth > T::zero() {
-                wait.half().greater(growth / rate + wait)
-            } else {
-                wait
-            }
-        };
-        (touches, if is_point { wait.map(sooner) } else { wait })
-    }
-
     #[inline(never)]
-    fn meet_any(
+    pub fn meet(
         &self,
         ball: Motion<T, D>,
         shift: Vector<T, D>,
@@ -81,6 +28,41 @@ impl<T: Real, const D: usize> Surface<T, D> {
             None => approach.wait(horizon, limit, |_| true),
         };
         (self.touches(&approach, &ball.radius), wait)
+    }
+
+    /// The same for a surface that moves steadily, and a ball's own motion.
+    #[inline(always)]
+    pub fn meet_travelling(
+        &self,
+        drive: &Drive<T, D>,
+        ball: &Motion<T, D>,
+        shift: &Vector<T, D>,
+        tolerance: &Tolerance<T>,
+        [horizon, limit]: [&T; 2],
+    ) -> (bool, Option<T>) {
+        let seen = drive.seen_from_middle(ball);
+        if let Some((touches, wait)) = self.meet_simply(&seen, shift, tolerance) {
+            return (touches, Some(wait));
+        }
+        if !self.is_thin() {
+            return self.meet(seen, shift.clone(), tolerance, horizon, limit);
+        }
+        // A point and a wall may go far together before they meet. Rounding is then coarser than at the anchor, so
+        // the point must be stopped sooner, by as much as its stand-in radius has grown.
+        let slack = |wait: &T| drive.seen_from_middle(&ball.after(wait)).magnitude * &tolerance.rounding;
+        let is_point = ball.radius.is_zero();
+        let limit = if is_point { limit.clone() + limit } else { limit.clone() };
+        let (touches, wait) = self.meet(seen.clone(), shift.clone(), tolerance, horizon, &limit);
+        let sooner = |wait: T| {
+            let then = self.approach_in_place(&seen, shift, tolerance).after(&wait);
+            let (growth, rate) = ((slack(&wait) - slack(&T::zero())) * T::int(4), then.rate(&then.bearing()));
+            if rate < T::zero() && growth > T::zero() {
+                wait.half().greater(growth / rate + wait)
+            } else {
+                wait
+            }
+        };
+        (touches, if is_point { wait.map(sooner) } else { wait })
     }
 
     fn wait_for_face(

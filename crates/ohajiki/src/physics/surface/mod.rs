@@ -3,6 +3,7 @@
 mod gap;
 mod meet;
 mod near;
+mod simple;
 
 use super::drive::{ActiveWall, Drive};
 use super::flight::Motion;
@@ -21,6 +22,8 @@ pub(crate) struct Surface<T, const D: usize> {
     pub bounds_room: bool,
     pub material: Material<T>,
     pub piece: Piece<T, D>,
+    /// Whether it is a whole plane or a whole peg.
+    is_simple: bool,
     /// The size of its coordinates, which sets the scale of their rounding.
     magnitude: T,
     /// How it moves in the present leg of the run.
@@ -67,7 +70,20 @@ impl<T: Real, const D: usize> Surface<T, D> {
         let length = piece.edges.as_ref().map_or_else(T::zero, |edges| edges[1].start.abs());
         let length = piece.stretch.as_ref().map_or(length, |it| it.flattest_radius(&piece.radius));
         let magnitude = piece.point.size() + &piece.radius + length;
-        Self { owner, bounds_room, material, piece, magnitude, drive: None, sweep: 0.0, heat: None }
+        let is_simple = piece.edges.is_none()
+            && piece.stretch.is_none()
+            && !matches!((&piece.form, owner), (Form::Inside, _) | (_, Other::Pocket(_)));
+        Self {
+            owner,
+            bounds_room,
+            material,
+            piece,
+            is_simple,
+            magnitude,
+            drive: None,
+            sweep: 0.0,
+            heat: None,
+        }
     }
 
     /// Gives it its shape's movement and heat.
