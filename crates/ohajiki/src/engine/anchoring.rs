@@ -12,7 +12,7 @@ impl<T: Real, const D: usize> World<T, D> {
     #[inline]
     pub(super) fn kinetic_integral(&self, ball: usize, time: &T, acceleration: Option<&Vector<T, D>>) -> T {
         let flight = &self.flights[ball];
-        flight.speed_integral(&(time.clone() - &flight.time), acceleration) * self.bodies[ball].mass.half()
+        flight.speed_integral(&(time.clone() - &flight.time), acceleration) * self.mass(ball).half()
     }
 
     /// The totals with every flight counted up to its anchor, as a checkpoint has them.

@@ -209,7 +209,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
             position: motion.position,
             velocity: motion.velocity,
             radius: motion.radius,
-            inverse_mass: self.world.bodies[ball].inverse_mass.clone(),
+            inverse_mass: self.world.inverse_mass(ball).clone(),
             rotation: self.world.rotation(ball),
             course: self.world.course(ball),
         });

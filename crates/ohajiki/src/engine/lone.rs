@@ -105,7 +105,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
         let offset = &a.position - &b.position;
         let offset = &offset - world.period.shift(world.period.nearest(offset.to_f64()));
         let closing = offset.dot(&(&b.velocity - &a.velocity));
-        let mobilities = [&world.bodies[ball].inverse_mass, &world.bodies[other].inverse_mass];
+        let mobilities = [world.inverse_mass(ball), world.inverse_mass(other)];
         let speed = || closing.clone() / offset.length();
         let restitution = world.material(ball, other).restitution_at(speed, &world.setting.elastic_below);
         let push = lone_impulse(&offset, &closing, mobilities) * (restitution + T::int(1));
@@ -140,7 +140,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 bounce = least / &closing + T::int(1);
             }
         }
-        let mobilities = [&world.bodies[ball].inverse_mass, &world.bodies[other].inverse_mass];
+        let mobilities = [world.inverse_mass(ball), world.inverse_mass(other)];
         let push = bounce * lone_impulse(&bearing.normal, &closing, mobilities);
         let mut after = [
             &a.velocity + &bearing.normal * (push.clone() * mobilities[0]),
@@ -167,7 +167,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
         let (closing, bearing, slack) = surface.closing(&motion, &shift, &world.tolerance);
         let (owner, bounds_room, material) =
             (surface.owner, surface.bounds_room, world.wall_material(ball, surface));
-        let (mobility, normal) = (&world.bodies[ball].inverse_mass, &bearing.normal);
+        let (mobility, normal) = (world.inverse_mass(ball), &bearing.normal);
         let push = lone_impulse(normal, &closing, [mobility, &T::zero()])
             * (material.restitution_at(|| closing.clone(), &world.setting.elastic_below) + T::int(1));
         let is_rough = material.is_rough() && surface.heat.is_none();

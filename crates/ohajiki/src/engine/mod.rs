@@ -10,6 +10,7 @@ mod grip;
 mod kernel;
 mod levels;
 mod lone;
+mod masses;
 mod meet;
 mod memory;
 mod moving;
@@ -378,6 +379,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 self.search.prefetch(ball);
                 self.calendar.prefetch(ball);
             }
+            self.world.masses.prefetch(balls(event));
             if self.world.has_spin {
                 balls(event)
                     .into_iter()

@@ -104,12 +104,12 @@ impl<T: Real, const D: usize> Engine<T, D> {
         (mut push, is_rough): (T, bool),
     ) -> Option<([Vector<T, D>; 2], T)> {
         let (world, normal) = (&self.world, &bearing.normal);
-        let (mobility, drive) = (&world.bodies[ball].inverse_mass, surface.drive.as_deref());
+        let (mobility, drive) = (world.inverse_mass(ball), surface.drive.as_deref());
         let wall = drive.map_or_else(Vector::zero, |drive| drive.velocity_at(&self.now));
         let mut after = &motion.velocity + normal * (push.clone() * mobility);
         if let Some(heat) = &surface.heat {
             after = heat.draw(normal, mobility, world.totals.wall_collisions) + &wall;
-            push = normal.dot(&(&after - &motion.velocity)) * &world.bodies[ball].mass;
+            push = normal.dot(&(&after - &motion.velocity)) * world.mass(ball);
         }
         let leaving = &after - &wall;
         let rebound = normal.dot(&leaving) - &world.tolerance.wall_speed_error;

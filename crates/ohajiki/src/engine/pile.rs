@@ -202,8 +202,8 @@ impl<T: Real, const D: usize> Engine<T, D> {
                 load += record.side_impulse.clone() / &lag;
                 pull -= (fall - &record.fall) / lag;
             }
-            carried += pull * &self.world.bodies[ball].mass;
-            mass += self.world.bodies[ball].mass.clone();
+            carried += pull * self.world.mass(ball);
+            mass += self.world.mass(ball).clone();
         }
         (carried > T::zero()).then(|| load * (mass * gravity) / carried)
     }

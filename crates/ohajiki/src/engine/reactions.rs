@@ -26,7 +26,7 @@ impl<T: Real, const D: usize> World<T, D> {
         before: &Vector<T, D>,
         spin_before: Option<Vector<T, 3>>,
     ) {
-        let (mass, after) = (&self.bodies[ball].mass, &self.flights[ball].velocity);
+        let (mass, after) = (self.mass(ball), &self.flights[ball].velocity);
         let (mut now, mut then) = (after.squared(), before.squared());
         if let Some(spin) = spin_before {
             let (rotation, radius) = (&self.rotations[ball], &self.flights[ball].radius);
@@ -144,7 +144,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
         let (cluster, world) = (&mut self.cluster, &self.world);
         let (mut momentum, mut size) = (Vector::zero(), T::zero());
         for member in &cluster.members {
-            let (mass, before) = (&world.bodies[member.ball].mass, &world.flights[member.ball].velocity);
+            let (mass, before) = (world.mass(member.ball), &world.flights[member.ball].velocity);
             momentum += (&member.velocity - before) * mass;
             size += (member.velocity.size() + before.size()) * mass;
         }
@@ -182,7 +182,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
 
     /// The force, besides gravity, that gives a member its acceleration.
     fn force_on(&self, member: &Member<T, D>) -> Vector<T, D> {
-        (&member.course.acceleration - &self.world.setting.gravity) * &self.world.bodies[member.ball].mass
+        (&member.course.acceleration - &self.world.setting.gravity) * self.world.mass(member.ball)
     }
 
     /// Gives their forces to the members that have just been laid on flat walls.

@@ -97,13 +97,13 @@ impl<T: Real, const D: usize> World<T, D> {
             (self.slip(balls, velocity, &normal), [(); 2].map(|()| (T::zero(), T::zero())));
         for (&ball, end) in balls.iter().zip(&mut ends) {
             let leverage = self.rotations[ball].leverage(&self.flights[ball].radius);
-            *end = (self.bodies[ball].inverse_mass.clone(), leverage);
+            *end = (self.inverse_mass(ball).clone(), leverage);
         }
         let Some(friction) = material.tangential_impulse(slip, &recoil, &mobility(ends), impulse) else {
             return before;
         };
         for (ball, sign) in balls.into_iter().zip([1, -1]) {
-            let (flight, inverse_mass) = (&mut self.flights[ball], &self.bodies[ball].inverse_mass);
+            let (flight, inverse_mass) = (&mut self.flights[ball], &self.masses.of(ball).inverse);
             flight.velocity += friction.resized() * inverse_mass * T::int(sign);
             let gain = self.rotations[ball].gain(&friction, &normal, &flight.radius, inverse_mass);
             self.rotations[ball].spin += gain;
@@ -122,11 +122,11 @@ impl<T: Real, const D: usize> Engine<T, D> {
         push: T,
     ) -> [Vector<T, 3>; 2] {
         let (length, material) = (normal.length(), self.world.material(ball, other));
-        let (normal, impulse, World { flights, bodies, .. }) = (normal / &length, length * push, &self.world);
+        let (normal, impulse, world @ World { flights, .. }) = (normal / &length, length * push, &self.world);
         let relative = &flights[ball].velocity - &flights[other].velocity;
         let mut recoil = Vector::zero();
         if BENT {
-            let gained = (bodies[ball].inverse_mass.clone() + &bodies[other].inverse_mass) * &impulse;
+            let gained = (world.inverse_mass(ball).clone() + world.inverse_mass(other)) * &impulse;
             let closing = gained - normal.dot(&relative);
             recoil = self.recoil((ball, Other::Ball(other)), &material, &normal, &closing, &Vector::zero());
         }

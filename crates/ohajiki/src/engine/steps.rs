@@ -177,7 +177,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
             return self.collide_cluster(&[ball, other]).map(|()| true);
         };
         let speed = -bearing.normal.dot(&approach.velocity);
-        let inverse_masses = [&world.bodies[ball].inverse_mass, &world.bodies[other].inverse_mass];
+        let inverse_masses = [world.inverse_mass(ball), world.inverse_mass(other)];
         let impulse = match crossing.impulse(&speed, inverse_masses) {
             Some(impulse) => {
                 self.world.levels.set(ball, other, crossing.level);
@@ -207,7 +207,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
         let world = &mut self.world;
         let before = balls.map(|ball| world.flights[ball].velocity.clone());
         for (ball, impulse) in balls.into_iter().zip([impulse.clone(), -impulse.clone()]) {
-            world.flights[ball].velocity += &bearing.normal * (impulse * &world.bodies[ball].inverse_mass);
+            world.flights[ball].velocity += &bearing.normal * (impulse * &world.masses.of(ball).inverse);
         }
         world.totals.step_events += 1;
         world.totals.virial += impulse.clone() / &bearing.curvature;
@@ -246,7 +246,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
         );
         let is_barrier = |crossing: &Crossing<T, D>| {
             let speed = -crossing.approach.bearing().normal.dot(&approach.velocity);
-            crossing.impulse(&speed, [ball, other].map(|ball| &world.bodies[ball].inverse_mass)).is_none()
+            crossing.impulse(&speed, [ball, other].map(|ball| world.inverse_mass(ball))).is_none()
         };
         let crossings = stairs.crossings(world.levels.get(ball, other), &approach, contact, &margin);
         crossings.into_iter().flatten().filter(is_barrier).map(|crossing| crossing.approach).collect()

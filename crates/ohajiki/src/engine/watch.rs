@@ -111,11 +111,13 @@ impl<T: Real, const D: usize> Engine<T, D> {
     /// mean over the time t so far, which tells δ. To halve δ takes as many collisions as all before, so a
     /// gas is given up at a greater δ than one ball is.
     fn is_squeeze_endless(&self) -> bool {
-        let World { flights, bodies, surfaces, totals, leg_end, .. } = &self.world;
+        let World { flights, surfaces, totals, leg_end, .. } = &self.world;
         let (time, collisions) = (self.time().to_f64(), self.world.collisions() as f64);
         let speeds = || flights.iter().map(|flight| flight.velocity.length().to_f64());
-        let energy: f64 =
-            speeds().zip(bodies).map(|(speed, body)| body.mass.to_f64() * speed * speed / 2.0).sum();
+        let energy: f64 = speeds()
+            .enumerate()
+            .map(|(ball, speed)| self.world.mass(ball).to_f64() * speed * speed / 2.0)
+            .sum();
         let by_energy = totals.kinetic_integral.to_f64() / energy;
         let by_rate = collisions * self.now.to_f64() / f64::from(self.serial);
         let left = by_energy.max(by_rate);

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::levels::Levels;
+use super::masses::{Mass, Masses};
 use super::memory::large_vec;
 use super::pairs::Pairs;
 use super::period::Period;
@@ -27,13 +28,10 @@ use crate::vector::Vector;
 /// The numbers of one ball's strings.
 pub(super) type Ties = SmallVec<[u32; 4]>;
 
-/// What an impact needs of a ball besides its flight.
+/// What each event changes of a ball, besides its flight.
 #[derive(Clone, Debug)]
-#[repr(align(32))]
-pub(crate) struct Body<T, const D: usize> {
-    /// The mass; 0 if it is infinite, since such balls stay out of all sums.
-    pub mass: T,
-    pub inverse_mass: T,
+#[repr(align(16))]
+pub(crate) struct Body<const D: usize> {
     /// How many box widths have been taken off its position.
     pub image: [i32; D],
     /// The number of the last event that changed its flight.
@@ -51,7 +49,8 @@ pub(crate) struct World<T, const D: usize> {
     /// That of the fastest shake; 0 if there is none.
     pub top_frequency: T,
     pub flights: Vec<Flight<T, D>>,
-    pub bodies: Vec<Body<T, D>>,
+    pub bodies: Vec<Body<D>>,
+    pub masses: Masses<T>,
     /// Empty unless a ball can spin, or has an inertia of its own.
     pub rotations: Vec<Rotation<T>>,
     pub has_spin: bool,
@@ -96,6 +95,7 @@ impl<T: Real, const D: usize> World<T, D> {
             top_frequency: T::zero(),
             flights: large_vec(balls.len()),
             bodies: large_vec(balls.len()),
+            masses: Masses::with_capacity(balls.len()),
             rotations: Vec::new(),
             has_spin: setting.can_spin(),
             courses: Vec::new(),
@@ -196,9 +196,8 @@ impl<T: Real, const D: usize> World<T, D> {
         if self.has_spin {
             self.rotations.insert(index, rotation);
         }
-        let (mass, inverse_mass) =
-            if movable { (mass.clone(), T::int(1) / mass) } else { (T::zero(), T::zero()) };
-        self.bodies.insert(index, Body { mass, inverse_mass, image, changed: 0 });
+        self.masses.insert(index, Mass::new(mass));
+        self.bodies.insert(index, Body { image, changed: 0 });
         self.flights.insert(index, Flight { position, radius, velocity, time });
     }
 
@@ -211,6 +210,7 @@ impl<T: Real, const D: usize> World<T, D> {
         }
         self.flights.remove(ball);
         self.bodies.remove(ball);
+        self.masses.remove(ball);
         if self.has_spin {
             self.rotations.remove(ball);
         }
@@ -325,9 +325,20 @@ impl<T: Real, const D: usize> World<T, D> {
         self.not_falling == 0 || self.falling[ball]
     }
 
+    /// A ball's mass, or 0 if that is infinite.
+    #[inline(always)]
+    pub fn mass(&self, ball: usize) -> &T {
+        &self.masses.of(ball).value
+    }
+
+    #[inline(always)]
+    pub fn inverse_mass(&self, ball: usize) -> &T {
+        &self.masses.of(ball).inverse
+    }
+
     #[inline]
     pub fn is_movable(&self, ball: usize) -> bool {
-        !self.bodies[ball].inverse_mass.is_zero()
+        !self.inverse_mass(ball).is_zero()
     }
 
     #[inline]
@@ -379,7 +390,13 @@ impl<T: Real, const D: usize> World<T, D> {
         self.grown(self.flights[ball].motion_at(time, self.acceleration(ball)), time)
     }
 
-    /// The same for a ball that [falls freely](Self::falls_freely), without the cost of reading its course.
+    /// The same where a ball's course is seldom in the cache. Free fall needs no look at it.
+    #[inline(always)]
+    pub fn quick_motion(&self, ball: usize, time: &T) -> Motion<T, D> {
+        if self.falls_freely(ball) { self.free_motion::<true>(ball, time) } else { self.motion(ball, time) }
+    }
+
+    /// The same for a ball that is known to [fall freely](Self::falls_freely).
     #[inline(always)]
     pub fn free_motion<const BENT: bool>(&self, ball: usize, time: &T) -> Motion<T, D> {
         let motion =
@@ -419,7 +436,7 @@ impl<T: Real, const D: usize> World<T, D> {
         let (Motion { mut position, velocity, radius, .. }, body) =
             (self.motion(ball, time), &self.bodies[ball]);
         let turns = self.setting.bounds.as_ref().map_or([0; D], |bounds| bounds.wrap(&mut position));
-        let mass = if body.mass.is_zero() { T::infinity() } else { body.mass.clone() };
+        let mass = if self.mass(ball).is_zero() { T::infinity() } else { self.mass(ball).clone() };
         let (spin, inertia, pocketed) =
             (self.spin(ball, time), self.stated_inertia(ball), self.is_pocketed(ball));
         let image = std::array::from_fn(|k| body.image[k].wrapping_add(turns[k]));

@@ -225,7 +225,7 @@ impl<T: Real, const D: usize> Simulation<T, D> {
             "the fastest ball, once scaled,".into()
         })?;
         self.change_all(|world, _| {
-            for ball in (0..world.flights.len()).filter(|&ball| !world.bodies[ball].inverse_mass.is_zero()) {
+            for ball in (0..world.flights.len()).filter(|&ball| !world.masses.of(ball).inverse.is_zero()) {
                 world.flights[ball].velocity = &world.flights[ball].velocity * &factor;
                 if let Some(rotation) = world.rotations.get_mut(ball) {
                     rotation.spin = &rotation.spin * &factor;

@@ -42,8 +42,8 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         let mut random = Random::new(bath.seed, !bath.kicks.wrapping_add(self.kicks));
         let (ball, world) = (random.below(self.ball_count()), &self.engine.world);
         (self.kicks, self.engine.work) = (self.kicks + 1, self.engine.work + 1);
-        if !world.bodies[ball].inverse_mass.is_zero() && !world.is_pocketed(ball) {
-            let spread = (bath.temperature * &world.bodies[ball].inverse_mass).sqrt();
+        if world.is_movable(ball) && !world.is_pocketed(ball) {
+            let spread = (bath.temperature * world.inverse_mass(ball)).sqrt();
             let mut draw = |spread: &T| T::from_f64(random.normal(), world.digits) * spread;
             let (velocity, radius) = (Vector::from_fn(|_| draw(&spread)), &world.flights[ball].radius);
             let spins = world.has_spin

@@ -17,24 +17,19 @@ fn levels() -> Vec<Level> {
 }
 
 fn assert_same_bits<T: Real, const D: usize>(scene: &Scene<T, D>, collisions: u64) {
-    let plan = |skin, lists, vectors| Some(Plan { skin, lists, lead: 0.5, vectors });
-    let expected = bits_with_search(scene.clone(), plan(0.4, false, false), Level::baseline(), collisions);
-    let mut plans = vec![
-        None,
-        plan(0.05, true, true),
-        plan(0.3, true, false),
-        plan(1.1, true, true),
-        plan(3.0, false, true),
-    ];
+    let plan = |skin, list_length, vectors| Some(Plan { skin, list_length, lead: 0.5, vectors });
+    let expected = bits_with_search(scene.clone(), plan(0.4, 0, false), Level::baseline(), collisions);
+    let mut plans =
+        vec![None, plan(0.05, 16, true), plan(0.3, 24, false), plan(1.1, 24, true), plan(3.0, 0, true)];
     if scene.bounds.as_ref().is_none_or(|bounds| !bounds.periodic.contains(&true)) {
-        plans.extend([plan(f64::INFINITY, false, false), plan(f64::INFINITY, false, true)]);
+        plans.extend([plan(f64::INFINITY, 0, false), plan(f64::INFINITY, 0, true)]);
     }
     for plan in plans {
         assert!(bits_with_search(scene.clone(), plan, Level::new(), collisions) == expected, "{plan:?}");
     }
     for level in levels() {
         assert!(
-            bits_with_search(scene.clone(), plan(0.3, true, true), level, collisions) == expected,
+            bits_with_search(scene.clone(), plan(0.3, 16, true), level, collisions) == expected,
             "{level:?}"
         );
     }
@@ -136,7 +131,7 @@ fn the_kernel_changes_no_bit_of_a_compression() {
     let scene = filled(Scene::new().with_bounds(Bounds::solid([0.0; 2], [20.0; 2])), 150);
     for growth in [0.001, 1.0] {
         let [ours, expected] = [true, false].map(|vectors| {
-            bits_of_growth(scene.clone(), Plan { skin: 0.4, lists: true, lead: 0.5, vectors }, growth)
+            bits_of_growth(scene.clone(), Plan { skin: 0.4, list_length: 24, lead: 0.5, vectors }, growth)
         });
         assert!(ours == expected, "{growth}");
     }
@@ -153,7 +148,7 @@ fn every_search_gives_the_same_bits_on_cloth() {
 
 #[test]
 fn following_paths_on_a_table_gives_the_bits_of_shells() {
-    let shells = Some(Plan { skin: 0.05, lists: false, lead: 0.5, vectors: false });
+    let shells = Some(Plan { skin: 0.05, list_length: 0, lead: 0.5, vectors: false });
     let games =
         [(Table::Pool7Ft, Rack::EightBall), (Table::Snooker, Rack::Snooker), (Table::Carrom, Rack::Carrom)];
     for (k, (table, rack)) in (0..60).zip(games.into_iter().cycle()) {
@@ -225,7 +220,7 @@ fn the_kernel_and_its_runner_up_times_change_no_bit_of_any_mixture() {
             Scene::new().with_bounds(bounds).with_restitution([1.0, 0.8, 1.0, 0.3][usize::from(seed) / 6]);
         let species = [Species::new(4).with_radius(1.2).with_mass(30.0), Species::new(70).with_spread(0.2)];
         Gas::new(species).with_seed(seed.into()).fill(&mut scene).unwrap();
-        let plain = Some(Plan { skin: 0.4, lists: false, lead: 0.0, vectors: false });
+        let plain = Some(Plan { skin: 0.4, list_length: 0, lead: 0.0, vectors: false });
         let [ours, expected] =
             [None, plain].map(|plan| bits_with_search(scene.clone(), plan, Level::new(), 3000));
         assert!(ours == expected, "seed {seed}");

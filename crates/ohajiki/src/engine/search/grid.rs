@@ -55,6 +55,7 @@ impl<const D: usize> Block<D> {
         ball: u32,
         out: &mut [u32],
     ) -> usize {
+        let out = &mut out[..LANES];
         // Vectors of the machine's own width are used, since only they can be compressed without a branch.
         let (lanes, mut kept) = (S::f32s::LEN, 0);
         for first in (0..LANES / lanes).map(|part| part * lanes) {
@@ -213,9 +214,10 @@ impl<const D: usize> Grid<D> {
         }
         found.reserve(LANES * cells);
         let (blocks, mut buffer, mut kept) = (&self.blocks[..], &mut found.buffer[..], found.count);
-        for (plane, z) in spans[2].cells() {
-            for (line, y) in spans[1].cells() {
-                for (cell, x) in spans[0].cells() {
+        // The first axis has the fewest cells.
+        for (cell, x) in spans[0].cells() {
+            for (plane, z) in spans[2].cells() {
+                for (line, y) in spans[1].cells() {
                     let mut block = &blocks[(plane + line + cell) as usize];
                     loop {
                         kept += block.select_within(simd, &spans, [x, y, z], ball, &mut buffer[kept..]);

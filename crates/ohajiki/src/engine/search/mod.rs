@@ -11,6 +11,7 @@ mod neighbours;
 mod path;
 mod plan;
 mod shell;
+mod shells;
 mod tiers;
 mod travellers;
 mod tree;
@@ -20,11 +21,10 @@ pub use plan::Plan;
 
 use self::grid::Found;
 use self::path::{Path, is_table};
-use self::shell::{LIST, Shell, UNLISTED};
+use self::shells::Shells;
 use self::tiers::Tier;
 use self::travellers::Travellers;
 use self::tree::Tree;
-use super::memory::filled;
 use super::period::Period;
 use super::vectors::best_level;
 use super::world::World;
@@ -36,7 +36,7 @@ pub(crate) struct Search<const D: usize> {
     pub level: Level,
     /// A plan that a test holds the search to.
     pub fixed_plan: Option<Plan>,
-    shells: Vec<Shell<D>>,
+    shells: Shells<D>,
     /// On a table, in place of the shells.
     paths: Vec<Path<D>>,
     /// One for each class of balls, and then ever wider ones for lonely balls.
@@ -88,7 +88,7 @@ impl<const D: usize> Search<D> {
             plan: Plan::all_pairs(0),
             level: best_level(),
             fixed_plan: None,
-            shells: Vec::new(),
+            shells: Shells::default(),
             paths: Vec::new(),
             tiers: Vec::new(),
             classes: 0,
@@ -157,7 +157,7 @@ impl<const D: usize> Search<D> {
         self.expiries.clear();
         self.paths.clear();
         if plan.skin.is_infinite() {
-            self.shells.clear();
+            self.shells = Shells::default();
             if is_table(world) {
                 self.paths.extend((0..count).map(|ball| Path::of(world, ball, now, self.rounding)));
             }
@@ -181,20 +181,8 @@ impl<const D: usize> Search<D> {
         }
         self.narrow = self.is_narrow(world, largest.iter().rev().take(2).sum(), plan.skin);
 
-        let shell = Shell {
-            centre: [0.0; D],
-            cell: 0,
-            tier: 0,
-            listed: UNLISTED,
-            lonely: 0,
-            walls: 0,
-            list: [0; LIST],
-        };
-        if self.shells.len() != count {
-            self.shells = filled(shell.clone(), count);
-        }
+        self.shells.reset(count, plan.list_length);
         for ball in 0..count {
-            self.shells[ball] = shell.clone();
             self.place(world, ball, &world.motion(ball, now), self.class_of(world, ball));
             self.enter(Fallback::new(), world, ball);
         }

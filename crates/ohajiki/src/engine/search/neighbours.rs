@@ -1,13 +1,11 @@
 //! Finds, lists and reads the balls whose shells overlap a ball's.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Fallback, mask32x8, u32x8};
+use fearless_simd::{Fallback, Simd};
 
-use super::shell::{LIST, Shell, UNLISTED};
+use super::shells::{LONG, Shell, UNLISTED};
 use super::tiers::CROWD;
 use super::{Search, squared_distance};
 use crate::engine::kernel::GROUP;
-use crate::engine::memory::prefetch;
 use crate::engine::vectors::with_vectors;
 use crate::engine::world::World;
 use crate::number::Real;
@@ -17,19 +15,8 @@ impl<const D: usize> Search<D> {
     /// [`renew`](Self::renew) so that other work can be done while those lists are fetched.
     #[inline(always)]
     pub fn join_lists<S: Simd>(&mut self, simd: S, ball: usize) {
-        if !self.plan.lists {
-            return;
-        }
-        // Most neighbours list it already. The others are marked first, so that no branch or store delays the loads.
-        for others in self.found.buffer[..self.found.count].chunks(64) {
-            let mut missing = 0u64;
-            for (k, &other) in others.iter().enumerate() {
-                missing |= u64::from(!self.shells[other as usize].lists(simd, ball as u32)) << k;
-            }
-            while missing != 0 {
-                self.shells[others[missing.trailing_zeros() as usize] as usize].add_to_list(ball as u32);
-                missing &= missing - 1;
-            }
+        if self.plan.list_length > 0 {
+            self.shells.join_lists(simd, ball as u32, &self.found.buffer[..self.found.count]);
         }
     }
 
@@ -39,18 +26,9 @@ impl<const D: usize> Search<D> {
         self.scan_within(simd, world, ball, 0.0);
         let found = &mut self.found;
         self.work += 16 + found.count;
-        if self.plan.lists && found.count <= LIST {
-            let shell = &mut self.shells[ball];
-            found.reserve(LIST);
-            for (k, group) in shell.list.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
-                let used = mask32x8::from_bitmask(simd, ((1 << found.count) - 1) >> (k * GROUP));
-                used.select(
-                    u32x8::from_slice(simd, &found.buffer[k * GROUP..][..GROUP]),
-                    u32x8::splat(simd, ball as u32),
-                )
-                .store_array(group);
-            }
-            shell.listed = found.count as u8;
+        if self.plan.list_length > 0 && found.count <= self.plan.list_length {
+            found.reserve(LONG);
+            self.shells.set_list(simd, ball, &found.buffer, found.count);
         }
     }
 
@@ -122,7 +100,7 @@ impl<const D: usize> Search<D> {
     #[inline]
     pub fn neighbours(&self, ball: usize) -> &[u32] {
         match self.shells.get(ball) {
-            Some(shell) if shell.listed != UNLISTED => &shell.list[..usize::from(shell.listed)],
+            Some(shell) if shell.listed != UNLISTED => &self.shells.list(ball)[..usize::from(shell.listed)],
             _ => &self.found.buffer[..self.found.count],
         }
     }
@@ -132,7 +110,7 @@ impl<const D: usize> Search<D> {
     pub fn padded_neighbours(&mut self, ball: usize) -> &[u32] {
         match self.shells.get(ball) {
             Some(shell) if shell.listed != UNLISTED => {
-                &shell.list[..usize::from(shell.listed).next_multiple_of(GROUP)]
+                &self.shells.list(ball)[..usize::from(shell.listed).next_multiple_of(GROUP)]
             }
             _ => {
                 self.found.reserve(GROUP);
@@ -164,19 +142,18 @@ impl<const D: usize> Search<D> {
         world.period.images(offset.map(|x| x - reach), offset.map(|x| x + reach), each);
     }
 
-    /// Prefetches a ball's shell.
+    /// Prefetches a ball's shell and its list.
     #[inline]
     pub fn prefetch(&self, ball: usize) {
-        let shell = self.shells.as_ptr().wrapping_add(ball).cast::<u8>();
-        prefetch(shell);
-        prefetch(shell.wrapping_add(64));
+        self.shells.prefetch(ball);
     }
 
     /// The part of a ball's list that is usually in use, to prefetch by.
     #[inline]
     pub fn list(&self, ball: usize) -> &[u32] {
-        self.shells
-            .get(ball)
-            .map_or(&[], |shell| &shell.list[..if D == 2 { GROUP + 2 } else { 2 * GROUP + 2 }])
+        if self.plan.list_length == 0 {
+            return &[];
+        }
+        &self.shells.list(ball)[..if D == 2 { GROUP + 2 } else { 2 * GROUP }]
     }
 }

@@ -1,6 +1,7 @@
 //! Chooses the search that suits a scene as it now is. No choice here changes a result.
 
 use super::path::is_table;
+use super::shells::{LONG, SHORT};
 use super::tree::{Extent, Tree, union};
 use crate::engine::world::World;
 use crate::number::Real;
@@ -28,8 +29,8 @@ const NEAREST: usize = 40;
 pub struct Plan {
     /// How far a ball may go from the centre of its shell. If it is infinite there are no shells.
     pub skin: f64,
-    /// Whether a ball keeps a list of its neighbours. If not, it scans the cells at each prediction.
-    pub lists: bool,
+    /// How many neighbours a ball can list: 16 or 24. If it is 0, a ball scans the cells at each prediction.
+    pub list_length: usize,
     /// How far ahead of a ball its new shell is centred, as a part of the skin.
     pub lead: f64,
     /// Whether to use the vector kernel where it applies.
@@ -67,18 +68,28 @@ impl Plan {
         let skin = (gap / 2.0).max(least * radius).min(period / 4.0);
         // The more room, the further a ball flies straight, and the less often a list is read twice.
         let room = skin / radius;
-        Self { skin, lists: room < 4.0, lead: (0.55 * room).min(0.95), vectors: true }
+        let list_length = match room {
+            4.0.. => 0,
+            _ if D == 2 || is_dense(skin, radius) => SHORT,
+            _ => LONG,
+        };
+        Self { skin, list_length, lead: (0.55 * room).min(0.95), vectors: true }
     }
 
     /// No shells: every ball looks at everything.
     pub(super) fn all_pairs(balls: usize) -> Self {
-        Self { skin: f64::INFINITY, lists: false, lead: 0.0, vectors: balls > 4 }
+        Self { skin: f64::INFINITY, list_length: 0, lead: 0.0, vectors: balls > 4 }
     }
 
     /// Whether it is worth building the search anew to go from this plan to `other`.
     pub(super) fn differs_from(&self, other: &Self) -> bool {
         self.skin > 1.2 * other.skin || other.skin > 1.2 * self.skin
     }
+}
+
+/// Whether a gas is so dense that its skin is about the thinnest. Its balls then all have nearly as many neighbours.
+pub(super) fn is_dense(skin: f64, radius: f64) -> bool {
+    skin < 1.07 * LEAST_SKIN * radius
 }
 
 /// The typical distance from a segment or peg to the eighth nearest other.

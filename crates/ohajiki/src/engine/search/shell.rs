@@ -1,55 +1,13 @@
 //! The sphere that a ball stays in until its neighbours are found again.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{mask32x8, u32x8};
-
 use super::Search;
-use crate::engine::kernel::GROUP;
 use crate::engine::world::World;
 use crate::number::Real;
 use crate::physics::flight::Motion;
 use crate::vector::Vector;
 
-pub(super) const LIST: usize = 3 * GROUP;
-
-/// The length of a list that is not to be trusted: it overflowed, or lists are not kept.
-pub(super) const UNLISTED: u8 = LIST as u8 + 1;
-
 /// A shell this wide is never left.
 pub(super) const WIDEST: f64 = 1e100;
-
-#[derive(Clone, Debug)]
-#[repr(C, align(64))]
-pub(super) struct Shell<const D: usize> {
-    /// In the same periodic image as the ball's flight.
-    pub centre: [f64; D],
-    pub cell: u32,
-    pub tier: u8,
-    pub listed: u8,
-    pub lonely: u8,
-    /// How many surfaces may reach into it, up to 255.
-    pub walls: u8,
-    /// All balls whose shells overlap this one, some that no longer do, and then the ball itself as padding.
-    pub list: [u32; LIST],
-}
-
-impl<const D: usize> Shell<D> {
-    #[inline(always)]
-    pub fn lists<S: Simd>(&self, simd: S, ball: u32) -> bool {
-        let mut known = mask32x8::splat(simd, false);
-        for group in self.list.as_chunks::<GROUP>().0 {
-            known |= u32x8::load_array_ref(simd, group).simd_eq(ball);
-        }
-        known.any_true()
-    }
-
-    /// Lists `ball`. Nothing is ever struck off: a list that overflows is just made anew.
-    #[inline(always)]
-    pub fn add_to_list(&mut self, ball: u32) {
-        self.list[usize::from(self.listed).min(LIST - 1)] = ball;
-        self.listed = (self.listed + 1).min(UNLISTED);
-    }
-}
 
 impl<const D: usize> Search<D> {
     /// How far a ball may go from the centre of its shell.

@@ -4,7 +4,9 @@ use fearless_simd::{Fallback, Simd};
 
 use super::Search;
 use super::grid::Grid;
-use super::shell::{Shell, UNLISTED, WIDEST};
+use super::plan::is_dense;
+use super::shell::WIDEST;
+use super::shells::{Shell, UNLISTED};
 use super::tree::Extent;
 use crate::engine::world::World;
 use crate::number::Real;
@@ -51,7 +53,8 @@ impl<const D: usize> Search<D> {
         let reach = radius + skin * (1.0 + self.margin());
         let extent =
             world.setting.bounds.as_ref().map_or(extent, |bounds| [bounds.min.to_f64(), bounds.max.to_f64()]);
-        let grid = Grid::new(extent, world.period.approximate, 2.0001 * reach, expected, skin < 0.6 * radius);
+        let grid =
+            Grid::new(extent, world.period.approximate, 2.0001 * reach, expected, is_dense(skin, radius));
         self.tiers.push(Tier { radius, skin, reach, population: 0, grid });
     }
 
@@ -158,20 +161,16 @@ impl<const D: usize> Search<D> {
         } else if tier >= self.classes && lonely == 0 {
             tier = self.class_of(world, ball);
         }
-        // Free fall needs no look at the ball's course, which is seldom in the cache.
-        let motion = if world.falls_freely(ball) {
-            world.free_motion::<true>(ball, now)
-        } else {
-            world.motion(ball, now)
-        };
-        self.place(world, ball, &motion, tier);
+        self.place(world, ball, &world.quick_motion(ball, now), tier);
         self.scan(simd, world, ball);
         self.enter(simd, world, ball);
         let count_found = self.count_found(ball);
         let shell = &mut self.shells[ball];
         shell.lonely = if count_found <= 1 { shell.lonely + 1 } else { u8::from(count_found <= CROWD) };
-        if self.plan.lists {
-            self.found.buffer[..self.found.count].iter().for_each(|&other| self.prefetch(other as usize));
+        if self.plan.list_length > 0 {
+            self.found.buffer[..self.found.count]
+                .iter()
+                .for_each(|&other| self.shells.prefetch(other as usize));
         }
     }
 

@@ -18,7 +18,7 @@ const CHUNK: usize = 1 << 15;
 enum Part<'a, T, const D: usize> {
     Totals(&'a mut Totals<T>),
     /// The balls from this number on.
-    Balls(usize, &'a mut [Flight<T, D>], &'a mut [Body<T, D>]),
+    Balls(usize, &'a mut [Flight<T, D>], &'a mut [Body<D>]),
 }
 
 pub(super) fn merge<T: Real, const D: usize>(engine: &mut Engine<T, D>, slabs: &[Slab<T, D>]) {
@@ -69,7 +69,7 @@ fn copy_own<T: Real, const D: usize>(
     slab: &Slab<T, D>,
     first: usize,
     flights: &mut [Flight<T, D>],
-    bodies: &mut [Body<T, D>],
+    bodies: &mut [Body<D>],
 ) {
     let [from, to] =
         [first, first + flights.len()].map(|end| slab.numbers.partition_point(|&ball| (ball as usize) < end));

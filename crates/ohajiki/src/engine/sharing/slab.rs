@@ -3,6 +3,7 @@
 use super::cuts::{Cuts, Lane, Role, Zone};
 use crate::engine::calendar::LOOKAHEAD;
 use crate::engine::event::{Cause, Event};
+use crate::engine::masses::Masses;
 use crate::engine::memory::{large_vec, prefetch};
 use crate::engine::world::World;
 use crate::engine::{Engine, Pause};
@@ -56,7 +57,9 @@ impl<T: Real, const D: usize> Slab<T, D> {
         let (numbers, roles): (Vec<u32>, Vec<Role>) = members;
         let mut world = World::new(whole.world.setting.clone(), whole.world.digits, None);
         (world.flights, world.bodies) = (large_vec(count), large_vec(count));
+        world.masses = Masses::with_capacity(count);
         for ball in numbers.iter().map(|&ball| ball as usize) {
+            world.masses.insert(world.flights.len(), whole.world.masses.of(ball).clone());
             world.flights.push(whole.world.flights[ball].clone());
             world.bodies.push(whole.world.bodies[ball].clone());
         }
