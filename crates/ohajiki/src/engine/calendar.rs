@@ -22,7 +22,7 @@ const FEW: usize = 22;
 const LEAST_WINDOW: usize = 8;
 
 /// How many events ahead [`Calendar::upcoming`] is right.
-pub(crate) const LOOKAHEAD: usize = 6;
+pub(super) const LOOKAHEAD: usize = 9;
 
 /// A window should last for about one event in this many balls.
 const BALLS_PER_EVENT: usize = 12;
@@ -32,6 +32,13 @@ const SLICE: usize = 8192;
 
 /// In place of a runner-up time that is not known.
 pub(super) const NO_RUNNER_UP: f64 = f64::NEG_INFINITY;
+
+/// What was at the front of the calendar.
+pub(crate) enum Front<T> {
+    Pending(Event<T>),
+    /// An event whose ball has since been given another. It is now gone.
+    Replaced,
+}
 
 /// A ball's pending event, but for its time.
 #[derive(Clone, Debug)]
@@ -109,6 +116,11 @@ impl<T: Real> Calendar<T> {
         &mut self.pending[ball].runner_up
     }
 
+    #[inline(always)]
+    pub fn has_runner_up(&self, ball: usize) -> bool {
+        self.pending[ball].runner_up != NO_RUNNER_UP
+    }
+
     /// When a ball's pending event was predicted.
     #[inline]
     pub fn made(&self, ball: usize) -> u32 {
@@ -133,16 +145,38 @@ impl<T: Real> Calendar<T> {
         prefetch(self.pending.as_ptr().wrapping_add(ball));
     }
 
+    /// Prefetches the part of the window that will soon come into view.
+    #[inline]
+    pub fn prefetch_window(&self) {
+        prefetch(self.window.as_ptr().wrapping_add(self.window.len()).wrapping_sub(4 * LOOKAHEAD));
+    }
+
     #[inline]
     fn event(&self, ball: usize) -> Event<T> {
         Event { due: self.due(ball), ball: ball as u32, cause: self.pending[ball].cause }
     }
 
-    /// The first event, if there is any at a finite time. It stays first until its ball gets another.
+    /// Whether an event of the window is still its ball's.
     #[inline(always)]
+    pub fn is_pending(&self, event: &Event<T>) -> bool {
+        *event == self.event(event.ball as usize)
+    }
+
+    /// The first event, if there is any at a finite time. It stays first until its ball gets another.
+    #[inline]
     pub fn first(&mut self) -> Option<Event<T>> {
+        loop {
+            if let Front::Pending(event) = self.front()? {
+                return Some(event);
+            }
+        }
+    }
+
+    /// One step towards that.
+    #[inline(always)]
+    pub fn front(&mut self) -> Option<Front<T>> {
         if self.settled {
-            return self.window.last().cloned();
+            return self.window.last().cloned().map(Front::Pending);
         }
         if self.pending.len() <= FEW {
             let (mut first, mut least) = (0, self.dues.first()?);
@@ -153,7 +187,7 @@ impl<T: Real> Calendar<T> {
                 }
                 (first, least) = select_unpredictable(due < least, (ball, due), (first, least));
             }
-            return least.is_finite().then(|| self.event(first));
+            return least.is_finite().then(|| Front::Pending(self.event(first)));
         }
         loop {
             if self.window.len() < self.beyond_slice {
@@ -167,11 +201,14 @@ impl<T: Real> Calendar<T> {
                 self.merge_late();
             }
             match self.window.last() {
-                Some(first) if *first == self.event(first.ball as usize) => {
+                Some(first) if self.is_pending(first) => {
                     self.settled = true;
-                    return Some(first.clone());
+                    return Some(Front::Pending(first.clone()));
                 }
-                Some(_) => _ = self.window.pop(),
+                Some(_) => {
+                    self.window.pop();
+                    return Some(Front::Replaced);
+                }
                 None => self.sweep()?,
             }
         }
@@ -278,7 +315,8 @@ impl<T: Real> Calendar<T> {
             for (chunk, dues) in self.dues.chunks(64).enumerate() {
                 let mut due = due_by(simd, dues, &self.end);
                 while due != 0 {
-                    self.found.push(self.event(64 * chunk + due.trailing_zeros() as usize));
+                    let ball = 64 * chunk + due.trailing_zeros() as usize;
+                    self.found.push(Event { due: self.due(ball), ball: ball as u32, cause: Cause::Shell.pack() });
                     due &= due - 1;
                 }
                 if self.found.len() > most {
@@ -286,6 +324,8 @@ impl<T: Real> Calendar<T> {
                     return false;
                 }
             }
+            // In a loop of their own, many of these loads can be under way at once.
+            self.found.iter_mut().for_each(|event| event.cause = self.pending[event.ball as usize].cause);
             !self.found.is_empty()
         })
     }

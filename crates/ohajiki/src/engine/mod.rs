@@ -10,6 +10,7 @@ mod grip;
 mod kernel;
 mod levels;
 mod lone;
+mod lookahead;
 mod masses;
 mod meet;
 mod memory;
@@ -37,9 +38,8 @@ pub(crate) mod world;
 
 use fearless_simd::Simd;
 
-use self::calendar::{Calendar, LOOKAHEAD};
+use self::calendar::{Calendar, Front};
 use self::event::{Cause, Event};
-use self::memory::prefetch;
 pub(crate) use self::penetration::{MOST_IN_REACH, MOST_OVERLAPPING, Penetration};
 use self::search::{Plan, Search};
 pub(crate) use self::sharing::Sharing;
@@ -55,10 +55,6 @@ use crate::record::Collision;
 
 /// The flights' clock is set back to 0 after this many physical events a ball, to keep its last place small.
 const EVENTS_PER_REBASE: u64 = 1024;
-
-/// With more balls than this their data does not fit in the nearest caches.
-const PREFETCH_ABOVE: usize = 1000;
-const PREFETCH_NEIGHBOURS_ABOVE: usize = 8000;
 
 /// Why [`Engine::run`] returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,8 +150,17 @@ impl<T: Real, const D: usize> Engine<T, D> {
     #[inline(always)]
     fn take(&mut self) {
         self.calendar.take();
-        if self.world.flights.len() > PREFETCH_ABOVE {
-            self.prefetch();
+        self.look_ahead();
+    }
+
+    /// The first event, if there is any at a finite time.
+    #[inline(always)]
+    fn first(&mut self) -> Option<Event<T>> {
+        loop {
+            match self.calendar.front()? {
+                Front::Pending(event) => return Some(event),
+                Front::Replaced => self.look_ahead(),
+            }
         }
     }
 
@@ -182,7 +187,7 @@ impl<T: Real, const D: usize> Engine<T, D> {
             if self.world.collisions() >= collisions {
                 return Ok(Pause::Collisions);
             }
-            let Some(event) = self.calendar.first() else { return Ok(Pause::Done) };
+            let Some(event) = self.first() else { return Ok(Pause::Done) };
             if self.is_stale(&event) {
                 // This changes no flight, so it need not wait for its time.
                 self.take();
@@ -364,36 +369,6 @@ impl<T: Real, const D: usize> Engine<T, D> {
         if self.world.setting.has_moving_shapes() {
             self.world.build_surfaces();
             self.search.index_walls(&self.world);
-        }
-    }
-
-    /// Fetches what the coming events will read: first their balls, and later those balls' neighbours.
-    #[inline(always)]
-    fn prefetch(&self) {
-        let (flights, bodies) = (&self.world.flights, &self.world.bodies);
-        let balls = |event: &Event<T>| event.balls(flights.len());
-        if let Some(event) = self.calendar.upcoming(LOOKAHEAD - 1) {
-            for ball in balls(event) {
-                prefetch(flights.as_ptr().wrapping_add(ball));
-                prefetch(bodies.as_ptr().wrapping_add(ball));
-                self.search.prefetch(ball);
-                self.calendar.prefetch(ball);
-            }
-            self.world.masses.prefetch(balls(event));
-            if self.world.has_spin {
-                balls(event)
-                    .into_iter()
-                    .for_each(|ball| prefetch(self.world.rotations.as_ptr().wrapping_add(ball)));
-            }
-        }
-        if flights.len() > PREFETCH_NEIGHBOURS_ABOVE
-            && let Some(event) = self.calendar.upcoming(2)
-        {
-            for ball in balls(event) {
-                for &other in self.search.list(ball) {
-                    prefetch(flights.as_ptr().wrapping_add(other as usize));
-                }
-            }
         }
     }
 }

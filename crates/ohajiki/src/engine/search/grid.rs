@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::axis::{Axis, Span};
-use crate::engine::memory::large_vec;
+use crate::engine::memory::{large_vec, prefetch};
 
 const LANES: usize = 16;
 
@@ -17,6 +17,12 @@ const LINK: u32 = 1 << 31;
 
 /// The cells of a dense gas all hold nearly as many centres, so they can be this full and seldom overflow.
 const EVENLY_FULL: f64 = 11.5;
+
+/// A scan among balls of one size reads no more cells.
+const MOST_PREFETCHED: usize = 18;
+
+/// A grid with no more cells than this stays in the cache.
+pub(super) const CACHED_CELLS: usize = 12_000;
 
 /// Covers the rounding of `f32` in a search's radius.
 const MARGIN: f64 = 1.0 + 1e-5;
@@ -188,6 +194,34 @@ impl<const D: usize> Grid<D> {
         }
     }
 
+    /// Prefetches the cells that a [`scan`](Self::scan) would read, unless they are many.
+    #[inline(never)]
+    pub fn prefetch(&self, centre: [f64; D], radius: f64) {
+        let (spans, cells) = self.spans(centre, radius);
+        if cells > MOST_PREFETCHED {
+            return;
+        }
+        for (plane, _) in spans[2].cells() {
+            for (line, _) in spans[1].cells() {
+                for (cell, _) in spans[0].cells() {
+                    let block = self.blocks.as_ptr().wrapping_add((plane + line + cell) as usize);
+                    (0..=D).for_each(|row| prefetch(block.cast::<[f32; LANES]>().wrapping_add(row)));
+                }
+            }
+        }
+    }
+
+    /// The cells that a sphere reaches into along each axis, and how many that makes.
+    #[inline(always)]
+    fn spans(&self, centre: [f64; D], radius: f64) -> ([Span; 3], usize) {
+        let (mut spans, mut cells) = ([Span::SINGLE; 3], 1usize);
+        for k in 0..D {
+            spans[k] = Span::new(&self.axes[k], centre[k], radius * MARGIN);
+            cells = cells.saturating_mul(spans[k].count as usize);
+        }
+        (spans, cells)
+    }
+
     /// Every ball in the grid.
     pub fn balls(&self) -> impl Iterator<Item = u32> {
         self.blocks.iter().flat_map(|block| block.balls).filter(|&ball| ball < LINK)
@@ -204,11 +238,7 @@ impl<const D: usize> Grid<D> {
         ball: u32,
         found: &mut Found,
     ) -> bool {
-        let (mut spans, mut cells) = ([Span::SINGLE; 3], 1usize);
-        for k in 0..D {
-            spans[k] = Span::new(&self.axes[k], centre[k], radius * MARGIN);
-            cells = cells.saturating_mul(spans[k].count as usize);
-        }
+        let (spans, cells) = self.spans(centre, radius);
         if cells > self.cells {
             return false;
         }

@@ -2,10 +2,12 @@
 
 use fearless_simd::{Fallback, Simd};
 
-use super::shells::{LONG, Shell, UNLISTED};
+use super::grid::CACHED_CELLS;
+use super::shells::{LONG, SHORT, Shell, UNLISTED};
 use super::tiers::CROWD;
 use super::{Search, squared_distance};
 use crate::engine::kernel::GROUP;
+use crate::engine::memory::prefetch;
 use crate::engine::vectors::with_vectors;
 use crate::engine::world::World;
 use crate::number::Real;
@@ -148,12 +150,21 @@ impl<const D: usize> Search<D> {
         self.shells.prefetch(ball);
     }
 
-    /// The part of a ball's list that is usually in use, to prefetch by.
-    #[inline]
-    pub fn list(&self, ball: usize) -> &[u32] {
-        if self.plan.list_length == 0 {
-            return &[];
+    /// Prefetches the flights on a ball's list, and the cells round it if it has no list or `renews` its shell.
+    #[inline(always)]
+    pub fn prefetch_neighbours<T: Real>(&self, world: &World<T, D>, ball: usize, renews: bool) {
+        let Some(shell) = self.shells.get(ball) else { return };
+        if self.plan.list_length > 0 {
+            // Few lists are longer, and a fixed length needs no branch.
+            for &other in &self.shells.list(ball)[..if D == 2 { GROUP + 2 } else { SHORT }] {
+                prefetch(world.flights.as_ptr().wrapping_add(other as usize));
+            }
         }
-        &self.shells.list(ball)[..if D == 2 { GROUP + 2 } else { 2 * GROUP }]
+        if renews || shell.listed == UNLISTED {
+            let tier = &self.tiers[usize::from(shell.tier)];
+            if tier.grid.cells > CACHED_CELLS {
+                tier.grid.prefetch(shell.centre, 2.0 * tier.reach);
+            }
+        }
     }
 }

@@ -16,6 +16,14 @@ impl<const D: usize> Search<D> {
         self.tiers[usize::from(self.shells[ball].tier)].skin
     }
 
+    /// Whether a ball at `position` is within its shell.
+    #[inline]
+    pub fn is_in_shell(&self, ball: usize, position: [f64; D]) -> bool {
+        self.shells
+            .get(ball)
+            .is_none_or(|shell| (Vector(position) - Vector(shell.centre)).length() <= self.skin(ball))
+    }
+
     /// A time for which a ball with this motion surely stays in its shell.
     #[inline(always)]
     pub fn time_to_exit<T: Real>(&self, ball: usize, motion: &Motion<T, D>) -> f64 {

@@ -49,11 +49,12 @@ fn add_up<T: Real, const D: usize>(totals: &mut Totals<T>, slabs: &[Slab<T, D>])
     while let Some(mut first) = heads.peek_mut() {
         let (_, slab, place) = *first;
         let Entry { event, kinetic, push } = &slabs[slab].entries[place];
-        kinetic.iter().for_each(|integral| totals.kinetic_integral += integral.clone());
+        totals.kinetic_integral += kinetic[0].clone();
         if event.cause.unpack() == Cause::Wall {
             totals.wall_collisions += 1;
             totals.side_impulse += push.clone();
         } else {
+            totals.kinetic_integral += kinetic[1].clone();
             totals.ball_collisions += 1;
             totals.virial += push.clone();
         }
@@ -71,10 +72,10 @@ fn copy_own<T: Real, const D: usize>(
     flights: &mut [Flight<T, D>],
     bodies: &mut [Body<D>],
 ) {
-    let [from, to] =
-        [first, first + flights.len()].map(|end| slab.numbers.partition_point(|&ball| (ball as usize) < end));
-    for ball in (from..to).filter(|&ball| slab.roles[ball].is_own) {
-        let (place, world) = (slab.numbers[ball] as usize - first, &slab.engine.world);
+    let [from, to] = [first, first + flights.len()]
+        .map(|end| slab.members.partition_point(|member| (member.number as usize) < end));
+    for ball in (from..to).filter(|&ball| slab.members[ball].is_own) {
+        let (place, world) = (slab.members[ball].number as usize - first, &slab.engine.world);
         (flights[place], bodies[place].image) = (world.flights[ball].clone(), world.bodies[ball].image);
     }
 }

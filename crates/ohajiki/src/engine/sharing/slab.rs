@@ -1,7 +1,6 @@
 //! One thread's part of a run: an engine with its own balls, and copies of those round them.
 
-use super::cuts::{Cuts, Lane, Role, Zone};
-use crate::engine::calendar::LOOKAHEAD;
+use super::cuts::{Cuts, Lane, Member, Zone};
 use crate::engine::event::{Cause, Event};
 use crate::engine::masses::Masses;
 use crate::engine::memory::{large_vec, prefetch};
@@ -25,21 +24,20 @@ pub(super) enum Failure {
 #[derive(Clone, Debug)]
 pub(super) struct Entry<T> {
     pub event: Event<T>,
-    /// The kinetic integrals of the flights that it ended.
+    /// The kinetic integrals of the flights that it ended. At a wall only the first counts.
     pub kinetic: [T; 2],
     /// Its virial if it is between balls, and else its impulse on the room's boundary.
     pub push: T,
 }
 
-/// A ball in a band, its partner in an event, and its flight after that.
-type Witness<T, const D: usize> = (u32, Option<u32>, Flight<T, D>);
+/// A ball in a band, its partner in an event or else itself, and its flight after that.
+type Witness<T, const D: usize> = (u32, u32, Flight<T, D>);
 
 #[derive(Clone, Debug)]
 pub(super) struct Slab<T, const D: usize> {
     pub engine: Engine<T, D>,
-    /// Each ball's number in the whole run. They are in order, so ties fall as they do there.
-    pub numbers: Vec<u32>,
-    pub roles: Vec<Role>,
+    /// They are in the order of the whole run, so ties fall as they do there.
+    pub members: Vec<Member>,
     axis: usize,
     lanes: [Lane; 3],
     /// The last window's events, if the first of their balls is this slab's own.
@@ -52,13 +50,12 @@ pub(super) struct Slab<T, const D: usize> {
 impl<T: Real, const D: usize> Slab<T, D> {
     pub fn new(whole: &Engine<T, D>, cuts: &Cuts, slab: usize) -> Self {
         let count = cuts.members(slab).count();
-        let mut members = (large_vec(count), large_vec(count));
+        let mut members = large_vec(count);
         members.extend(cuts.members(slab));
-        let (numbers, roles): (Vec<u32>, Vec<Role>) = members;
         let mut world = World::new(whole.world.setting.clone(), whole.world.digits, None);
         (world.flights, world.bodies) = (large_vec(count), large_vec(count));
         world.masses = Masses::with_capacity(count);
-        for ball in numbers.iter().map(|&ball| ball as usize) {
+        for ball in members.iter().map(|member| member.number as usize) {
             world.masses.insert(world.flights.len(), whole.world.masses.of(ball).clone());
             world.flights.push(whole.world.flights[ball].clone());
             world.bodies.push(whole.world.bodies[ball].clone());
@@ -70,7 +67,7 @@ impl<T: Real, const D: usize> Slab<T, D> {
         engine.restart();
         let (axis, lanes, bands) = (cuts.axis, cuts.lanes(slab), [Vec::new(), Vec::new()]);
         let entries = large_vec(2 * count);
-        Self { engine, numbers, roles, axis, lanes, entries, bands, failure: None }
+        Self { engine, members, axis, lanes, entries, bands, failure: None }
     }
 
     /// Runs from the flights of the `whole` at `now` until `end` on the scene's clock, in at most `most` physical events.
@@ -87,8 +84,10 @@ impl<T: Real, const D: usize> Slab<T, D> {
         let engine = &mut self.engine;
         (engine.serial, engine.now) = (engine.serial + 1, engine.now.clone().greater(now.clone()));
         let mut wrong = Vec::new();
-        for ball in (0..self.roles.len()).filter(|&ball| self.roles[ball].zone == Zone::Outside) {
-            let truth = &whole.flights[self.numbers[ball] as usize];
+        for (ball, member) in
+            self.members.iter().enumerate().filter(|(_, member)| member.zone == Zone::Outside)
+        {
+            let truth = &whole.flights[member.number as usize];
             if engine.world.flights[ball] != *truth {
                 (engine.world.flights[ball], engine.world.bodies[ball].changed) =
                     (truth.clone(), engine.serial);
@@ -96,7 +95,8 @@ impl<T: Real, const D: usize> Slab<T, D> {
             }
         }
         for ball in wrong {
-            let prediction = engine.predict_next(ball, ball, true);
+            let position = engine.world.flights[ball].position_at(&engine.now).to_f64();
+            let prediction = engine.predict_next(ball, ball, !engine.search.is_in_shell(ball, position));
             engine.schedule(ball, prediction);
         }
     }
@@ -105,78 +105,70 @@ impl<T: Real, const D: usize> Slab<T, D> {
     fn follow(&mut self, start: &T, end: &T, most: u32) -> Result<(), Failure> {
         let mut pause = self.engine.run(end, u64::MAX, self.engine.work);
         while let (Ok(Pause::Work), Some(event)) = (&pause, self.engine.calendar.first()) {
-            self.prefetch();
-            let ball = event.ball as usize;
-            let (ball, other) = match event.cause.unpack() {
-                Cause::Shell => {
-                    pause = self.engine.run(end, u64::MAX, self.engine.work + 1);
-                    continue;
-                }
-                _ if self.engine.serial >= most => return Err(Failure::Unusual),
-                Cause::Ball(other) => (ball.min(other), Some(ball.max(other))),
-                _ => (ball, None),
-            };
-            let due = event.due.greater(self.engine.now.clone());
-            let zones = [ball, other.unwrap_or(ball)].map(|ball| self.roles[ball].zone);
-            let is_trespass = zones.contains(&Zone::Inside) && zones.contains(&Zone::Outside);
-            if is_trespass || !other.into_iter().chain([ball]).all(|ball| self.keeps_lane(ball, start, &due))
-            {
+            if event.cause.unpack() == Cause::Shell {
+                pause = self.engine.run(end, u64::MAX, self.engine.work + 1);
+                continue;
+            }
+            if self.engine.serial >= most {
+                return Err(Failure::Unusual);
+            }
+            let [a, b] = event.balls(self.members.len());
+            let (balls, due) = ([a.min(b), a.max(b)], event.due.greater(self.engine.now.clone()));
+            // The members arrive in the cache while the event is resolved.
+            balls.into_iter().for_each(|ball| prefetch(self.members.as_ptr().wrapping_add(ball)));
+            let moves = balls.map(|ball| self.move_between(ball, start, &due));
+            let kinetic = balls.map(|ball| self.engine.world.kinetic_integral(ball, &due, None));
+            pause = self.engine.run(end, u64::MAX, self.engine.work + 1);
+            let zones = balls.map(|ball| self.members[ball].zone);
+            let is_trespass = zones.contains(&Zone::Inside) & zones.contains(&Zone::Outside);
+            if is_trespass || !(self.keeps_lane(balls[0], moves[0]) && self.keeps_lane(balls[1], moves[1])) {
                 return Err(Failure::Drift);
             }
-            let kinetic = [Some(ball), other].map(|ball| {
-                ball.map_or_else(T::zero, |ball| self.engine.world.kinetic_integral(ball, &due, None))
-            });
-            pause = self.engine.run(end, u64::MAX, self.engine.work + 1);
-            self.write_down(due, ball, other, kinetic);
+            self.write_down(due, balls, kinetic);
         }
         if !matches!(pause, Ok(Pause::Done)) || !self.engine.cluster.members.is_empty() {
             return Err(Failure::Unusual);
         }
         let end = end.clone() - &self.engine.world.epoch;
-        (0..self.roles.len())
-            .all(|ball| self.keeps_lane(ball, start, &end))
+        (0..self.members.len())
+            .all(|ball| self.keeps_lane(ball, self.move_between(ball, start, &end)))
             .then_some(())
             .ok_or(Failure::Drift)
     }
 
-    /// Fetches what a coming event will read of the slab.
+    /// Where along the axis a ball's present flight is at `start`, or when it begins, and how far it goes by `end`.
     #[inline(always)]
-    fn prefetch(&self) {
-        if let Some(event) = self.engine.calendar.upcoming(LOOKAHEAD - 1) {
-            for ball in event.balls(self.roles.len()) {
-                prefetch(self.roles.as_ptr().wrapping_add(ball));
-                prefetch(self.numbers.as_ptr().wrapping_add(ball));
-            }
-        }
+    fn move_between(&self, ball: usize, start: &T, end: &T) -> [f64; 2] {
+        let Flight { position, velocity, time, .. } = &self.engine.world.flights[ball];
+        let (speed, anchor) = (velocity[self.axis].to_f64(), time.to_f64());
+        let start = anchor.greater(start.to_f64());
+        [position[self.axis].to_f64() + speed * (start - anchor), speed * (end.to_f64() - start)]
     }
 
-    /// Whether a ball's present flight keeps to its lane between two times.
-    #[inline]
-    fn keeps_lane(&self, ball: usize, start: &T, end: &T) -> bool {
-        self.lanes.get(self.roles[ball].zone as usize).is_none_or(|lane| {
-            let Flight { position, velocity, time, .. } = &self.engine.world.flights[ball];
-            let (speed, anchor) = (velocity[self.axis].to_f64(), time.to_f64());
-            let start = anchor.max(start.to_f64());
-            lane.holds(
-                position[self.axis].to_f64() + speed * (start - anchor),
-                speed * (end.to_f64() - start),
-            )
-        })
+    #[inline(always)]
+    fn keeps_lane(&self, ball: usize, [place, displacement]: [f64; 2]) -> bool {
+        self.lanes.get(self.members[ball].zone as usize).is_none_or(|lane| lane.holds(place, displacement))
     }
 
-    /// Notes the event that has just been resolved.
-    #[inline]
-    fn write_down(&mut self, due: T, ball: usize, other: Option<usize>, kinetic: [T; 2]) {
-        let (world, numbers) = (&mut self.engine.world, &self.numbers);
-        let total = if other.is_some() { &mut world.totals.virial } else { &mut world.totals.side_impulse };
+    /// Notes the event that has just been resolved. Its two `balls` are the same if it was with a wall.
+    #[inline(always)]
+    fn write_down(&mut self, due: T, balls: [usize; 2], kinetic: [T; 2]) {
+        let (world, [first, second]) = (&mut self.engine.world, balls.map(|ball| self.members[ball]));
+        let (total, cause) = match balls[0] == balls[1] {
+            true => (&mut world.totals.side_impulse, Cause::Wall),
+            false => (&mut world.totals.virial, Cause::Ball(second.number as usize)),
+        };
         let push = std::mem::replace(total, T::zero());
-        if self.roles[ball].is_own {
-            let cause = other.map_or(Cause::Wall, |other| Cause::Ball(numbers[other] as usize)).pack();
-            self.entries.push(Entry { event: Event { due, ball: numbers[ball], cause }, kinetic, push });
+        if first.is_own {
+            self.entries.push(Entry {
+                event: Event { due, ball: first.number, cause: cause.pack() },
+                kinetic,
+                push,
+            });
         }
-        for (ball, partner) in [(ball, other)].into_iter().chain(other.map(|other| (other, Some(ball)))) {
-            if let Some(band) = self.bands.get_mut(self.roles[ball].zone as usize) {
-                band.push((numbers[ball], partner.map(|other| numbers[other]), world.flights[ball].clone()));
+        for (ball, member, partner) in [(balls[0], first, second), (balls[1], second, first)] {
+            if let Some(band) = self.bands.get_mut(member.zone as usize) {
+                band.push((member.number, partner.number, world.flights[ball].clone()));
             }
         }
     }
