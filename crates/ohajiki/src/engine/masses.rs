@@ -70,3 +70,26 @@ impl<T: Real> Masses<T> {
         self.count -= 1;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_ball_keeps_its_mass_as_others_come_and_go() {
+        let (mut masses, mut expected) = (Masses::with_capacity(0), Vec::new());
+        let changes = [(0, Some(2.0)), (0, None), (0, Some(4.0)), (1, Some(4.0)), (1, Some(8.0)), (0, None)];
+        for (ball, mass) in changes {
+            if let Some(mass) = mass {
+                masses.insert(ball, Mass::new(mass));
+                expected.insert(ball, mass);
+            } else {
+                masses.remove(ball);
+                expected.remove(ball);
+            }
+            for (ball, &value) in expected.iter().enumerate() {
+                assert_eq!(*masses.of(ball), Mass { value, inverse: 1.0 / value });
+            }
+        }
+    }
+}
