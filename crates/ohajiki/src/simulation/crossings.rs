@@ -25,11 +25,8 @@ impl<T: Real, const D: usize> Simulation<T, D> {
         {
             return false;
         }
-        // To ask for the next event would end the slabs, which costs far more than the check does.
-        if self.sharing.as_ref().is_some_and(|sharing| sharing.has_slabs()) {
-            return true;
-        }
-        let wait = self.next_event_time() - &self.time;
+        // An engine that is shared among threads knows of no event, and so is always checked.
+        let wait = self.engine.next_due() - &self.time;
         !wait.is_finite() || until.clone() - &self.time > wait * T::int(1 << 15)
     }
 

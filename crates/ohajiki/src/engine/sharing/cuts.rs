@@ -21,11 +21,8 @@ pub(super) enum Zone {
     Outside,
 }
 
-/// A ball that a slab holds.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Member {
-    /// Its number in the whole run.
-    pub number: u32,
+pub(super) struct Role {
     pub zone: Zone,
     /// Whether this slab answers for the ball. If not, it has only a copy, which may go wrong.
     pub is_own: bool,
@@ -130,13 +127,13 @@ impl Cuts {
         [low, high, self.round_slab(slab, -self.radius)]
     }
 
-    /// The balls that a slab holds, in order.
-    pub fn members(&self, slab: usize) -> impl Iterator<Item = Member> {
+    /// The balls that a slab holds, in order, with their roles.
+    pub fn members(&self, slab: usize) -> impl Iterator<Item = (u32, Role)> {
         let (held, bands) =
             (self.round_slab(slab, self.margin), [slab, slab + 1].map(|cut| self.round_cut(cut, self.band)));
         let inner_cuts = &self.cuts[1..self.count()];
         (0..).zip(&self.places).filter(move |&(_, &place)| held.holds(place, 0.0)).map(
-            move |(number, &place)| {
+            move |(ball, &place)| {
                 let is_own = inner_cuts.partition_point(|&cut| cut <= place) == slab;
                 let zone = match bands.map(|band| band.holds(place, 0.0)) {
                     [true, _] => Zone::LowBand,
@@ -144,7 +141,7 @@ impl Cuts {
                     _ if is_own => Zone::Inside,
                     _ => Zone::Outside,
                 };
-                Member { number, zone, is_own }
+                (ball, Role { zone, is_own })
             },
         )
     }

@@ -72,10 +72,10 @@ fn copy_own<T: Real, const D: usize>(
     flights: &mut [Flight<T, D>],
     bodies: &mut [Body<D>],
 ) {
-    let [from, to] = [first, first + flights.len()]
-        .map(|end| slab.members.partition_point(|member| (member.number as usize) < end));
-    for ball in (from..to).filter(|&ball| slab.members[ball].is_own) {
-        let (place, world) = (slab.members[ball].number as usize - first, &slab.engine.world);
+    let [from, to] =
+        [first, first + flights.len()].map(|end| slab.numbers.partition_point(|&ball| (ball as usize) < end));
+    for ball in (from..to).filter(|&ball| slab.roles[ball].is_own) {
+        let (place, world) = (slab.numbers[ball] as usize - first, &slab.engine.world);
         (flights[place], bodies[place].image) = (world.flights[ball].clone(), world.bodies[ball].image);
     }
 }

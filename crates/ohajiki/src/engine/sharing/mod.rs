@@ -26,6 +26,9 @@ const LEAST_WINDOWS: u32 = 32;
 /// A window is given up once it has this many times the events that were expected.
 const SURGE: f64 = 3.0;
 
+/// The rate is too unsteady to cut the box by if it has grown this many times since it was last seen.
+const CLIMB: f64 = 1.5;
+
 /// Every window looks at every ball, so one with fewer events than this for each ball is too short to pay.
 const SHORT: f64 = 1.0 / 16.0;
 
@@ -145,10 +148,6 @@ impl<T: Real, const D: usize> Sharing<T, D> {
         }
     }
 
-    pub fn has_slabs(&self) -> bool {
-        !self.slabs.is_empty()
-    }
-
     /// Drops the slabs, and makes the whole engine fit to go on by itself.
     pub fn end(&mut self, engine: &mut Engine<T, D>) {
         self.slabs.clear();
@@ -166,10 +165,13 @@ impl<T: Real, const D: usize> Sharing<T, D> {
         (self.retreats, self.short_windows) = ((self.retreats + 1).min(MOST_RETREATS), 0);
     }
 
-    /// Ends a stretch on one thread.
-    fn measure_rate(&mut self, engine: &Engine<T, D>) {
+    /// Ends a stretch on one thread. Another follows if the rate is still climbing, as it does after a start on a lattice.
+    fn measure_rate(&mut self, engine: &mut Engine<T, D>) {
         if let Some((time, done)) = self.alone_since.take() {
-            self.rate = (engine.world.collisions() - done) as f64 / (engine.time().to_f64() - time);
+            let rate = (engine.world.collisions() - done) as f64 / (engine.time().to_f64() - time);
+            if rate > CLIMB * std::mem::replace(&mut self.rate, rate) {
+                self.retreat(engine);
+            }
         }
     }
 

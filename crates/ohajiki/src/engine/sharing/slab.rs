@@ -1,6 +1,6 @@
 //! One thread's part of a run: an engine with its own balls, and copies of those round them.
 
-use super::cuts::{Cuts, Lane, Member, Zone};
+use super::cuts::{Cuts, Lane, Role, Zone};
 use crate::engine::event::{Cause, Event};
 use crate::engine::masses::Masses;
 use crate::engine::memory::{large_vec, prefetch};
@@ -36,8 +36,9 @@ type Witness<T, const D: usize> = (u32, u32, Flight<T, D>);
 #[derive(Clone, Debug)]
 pub(super) struct Slab<T, const D: usize> {
     pub engine: Engine<T, D>,
-    /// They are in the order of the whole run, so ties fall as they do there.
-    pub members: Vec<Member>,
+    /// Each ball's number in the whole run. They are in order, so ties fall as they do there.
+    pub numbers: Vec<u32>,
+    pub roles: Vec<Role>,
     axis: usize,
     lanes: [Lane; 3],
     /// The last window's events, if the first of their balls is this slab's own.
@@ -50,12 +51,13 @@ pub(super) struct Slab<T, const D: usize> {
 impl<T: Real, const D: usize> Slab<T, D> {
     pub fn new(whole: &Engine<T, D>, cuts: &Cuts, slab: usize) -> Self {
         let count = cuts.members(slab).count();
-        let mut members = large_vec(count);
+        let mut members = (large_vec(count), large_vec(count));
         members.extend(cuts.members(slab));
+        let (numbers, roles): (Vec<u32>, Vec<Role>) = members;
         let mut world = World::new(whole.world.setting.clone(), whole.world.digits, None);
         (world.flights, world.bodies) = (large_vec(count), large_vec(count));
         world.masses = Masses::with_capacity(count);
-        for ball in members.iter().map(|member| member.number as usize) {
+        for ball in numbers.iter().map(|&ball| ball as usize) {
             world.masses.insert(world.flights.len(), whole.world.masses.of(ball).clone());
             world.flights.push(whole.world.flights[ball].clone());
             world.bodies.push(whole.world.bodies[ball].clone());
@@ -67,7 +69,7 @@ impl<T: Real, const D: usize> Slab<T, D> {
         engine.restart();
         let (axis, lanes, bands) = (cuts.axis, cuts.lanes(slab), [Vec::new(), Vec::new()]);
         let entries = large_vec(2 * count);
-        Self { engine, members, axis, lanes, entries, bands, failure: None }
+        Self { engine, numbers, roles, axis, lanes, entries, bands, failure: None }
     }
 
     /// Runs from the flights of the `whole` at `now` until `end` on the scene's clock, in at most `most` physical events.
@@ -77,6 +79,7 @@ impl<T: Real, const D: usize> Slab<T, D> {
         self.correct_copies(whole, now);
         let most = self.engine.serial.saturating_add(most as u32).min(self.engine.rebase_interval() - 1);
         self.failure = self.follow(now, end, most).err();
+        self.renumber();
     }
 
     /// Gives the copies that went wrong in the last window their true flights.
@@ -84,10 +87,8 @@ impl<T: Real, const D: usize> Slab<T, D> {
         let engine = &mut self.engine;
         (engine.serial, engine.now) = (engine.serial + 1, engine.now.clone().greater(now.clone()));
         let mut wrong = Vec::new();
-        for (ball, member) in
-            self.members.iter().enumerate().filter(|(_, member)| member.zone == Zone::Outside)
-        {
-            let truth = &whole.flights[member.number as usize];
+        for ball in (0..self.roles.len()).filter(|&ball| self.roles[ball].zone == Zone::Outside) {
+            let truth = &whole.flights[self.numbers[ball] as usize];
             if engine.world.flights[ball] != *truth {
                 (engine.world.flights[ball], engine.world.bodies[ball].changed) =
                     (truth.clone(), engine.serial);
@@ -112,14 +113,14 @@ impl<T: Real, const D: usize> Slab<T, D> {
             if self.engine.serial >= most {
                 return Err(Failure::Unusual);
             }
-            let [a, b] = event.balls(self.members.len());
+            let [a, b] = event.balls(self.roles.len());
             let (balls, due) = ([a.min(b), a.max(b)], event.due.greater(self.engine.now.clone()));
-            // The members arrive in the cache while the event is resolved.
-            balls.into_iter().for_each(|ball| prefetch(self.members.as_ptr().wrapping_add(ball)));
+            // The roles arrive in the cache while the event is resolved.
+            balls.into_iter().for_each(|ball| prefetch(self.roles.as_ptr().wrapping_add(ball)));
             let moves = balls.map(|ball| self.move_between(ball, start, &due));
             let kinetic = balls.map(|ball| self.engine.world.kinetic_integral(ball, &due, None));
             pause = self.engine.run(end, u64::MAX, self.engine.work + 1);
-            let zones = balls.map(|ball| self.members[ball].zone);
+            let zones = balls.map(|ball| self.roles[ball].zone);
             let is_trespass = zones.contains(&Zone::Inside) & zones.contains(&Zone::Outside);
             if is_trespass || !(self.keeps_lane(balls[0], moves[0]) && self.keeps_lane(balls[1], moves[1])) {
                 return Err(Failure::Drift);
@@ -130,7 +131,7 @@ impl<T: Real, const D: usize> Slab<T, D> {
             return Err(Failure::Unusual);
         }
         let end = end.clone() - &self.engine.world.epoch;
-        (0..self.members.len())
+        (0..self.roles.len())
             .all(|ball| self.keeps_lane(ball, self.move_between(ball, start, &end)))
             .then_some(())
             .ok_or(Failure::Drift)
@@ -147,28 +148,39 @@ impl<T: Real, const D: usize> Slab<T, D> {
 
     #[inline(always)]
     fn keeps_lane(&self, ball: usize, [place, displacement]: [f64; 2]) -> bool {
-        self.lanes.get(self.members[ball].zone as usize).is_none_or(|lane| lane.holds(place, displacement))
+        self.lanes.get(self.roles[ball].zone as usize).is_none_or(|lane| lane.holds(place, displacement))
     }
 
     /// Notes the event that has just been resolved. Its two `balls` are the same if it was with a wall.
     #[inline(always)]
     fn write_down(&mut self, due: T, balls: [usize; 2], kinetic: [T; 2]) {
-        let (world, [first, second]) = (&mut self.engine.world, balls.map(|ball| self.members[ball]));
-        let (total, cause) = match balls[0] == balls[1] {
-            true => (&mut world.totals.side_impulse, Cause::Wall),
-            false => (&mut world.totals.virial, Cause::Ball(second.number as usize)),
+        let ([first, second], world) = (balls, &mut self.engine.world);
+        let (total, cause) = if first == second {
+            (&mut world.totals.side_impulse, Cause::Wall)
+        } else {
+            (&mut world.totals.virial, Cause::Ball(second))
         };
         let push = std::mem::replace(total, T::zero());
-        if first.is_own {
+        if self.roles[first].is_own {
             self.entries.push(Entry {
-                event: Event { due, ball: first.number, cause: cause.pack() },
+                event: Event { due, ball: first as u32, cause: cause.pack() },
                 kinetic,
                 push,
             });
         }
-        for (ball, member, partner) in [(balls[0], first, second), (balls[1], second, first)] {
-            if let Some(band) = self.bands.get_mut(member.zone as usize) {
-                band.push((member.number, partner.number, world.flights[ball].clone()));
+        for (ball, partner) in [(first, second), (second, first)] {
+            if let Some(band) = self.bands.get_mut(self.roles[ball].zone as usize) {
+                band.push((self.numbers[ball], self.numbers[partner], world.flights[ball].clone()));
+            }
+        }
+    }
+
+    /// Gives the entries the whole run's numbers for their balls. In a loop of their own, the loads overlap.
+    fn renumber(&mut self) {
+        for Entry { event, .. } in &mut self.entries {
+            event.ball = self.numbers[event.ball as usize];
+            if let Some(other) = event.cause.partner(self.numbers.len()) {
+                event.cause = Cause::Ball(self.numbers[other] as usize).pack();
             }
         }
     }
