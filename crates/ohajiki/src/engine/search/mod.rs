@@ -37,6 +37,9 @@ pub(crate) struct Search<const D: usize> {
     /// A plan that a test holds the search to.
     pub fixed_plan: Option<Plan>,
     shells: Shells<D>,
+    /// How often a short list has been too short since the search was built, and the collisions by then.
+    overflows: u64,
+    collisions_when_built: u64,
     /// On a table, in place of the shells.
     paths: Vec<Path<D>>,
     /// One for each class of balls, and then ever wider ones for lonely balls.
@@ -89,6 +92,8 @@ impl<const D: usize> Search<D> {
             level: best_level(),
             fixed_plan: None,
             shells: Shells::default(),
+            overflows: 0,
+            collisions_when_built: 0,
             paths: Vec::new(),
             tiers: Vec::new(),
             classes: 0,
@@ -182,6 +187,7 @@ impl<const D: usize> Search<D> {
         self.narrow = self.is_narrow(world, largest.iter().rev().take(2).sum(), plan.skin);
 
         self.shells.reset(count, plan.list_length);
+        (self.overflows, self.collisions_when_built) = (0, world.collisions());
         for ball in 0..count {
             self.place(world, ball, &world.motion(ball, now), self.class_of(world, ball));
             self.enter(Fallback::new(), world, ball);

@@ -12,6 +12,9 @@ use crate::engine::vectors::with_vectors;
 use crate::engine::world::World;
 use crate::number::Real;
 
+/// Short lists may overflow once in so many collisions. That costs about 3% of the time.
+const COLLISIONS_PER_OVERFLOW: u64 = 16;
+
 impl<const D: usize> Search<D> {
     /// Puts a ball whose shell was just renewed on its neighbours' lists. This is apart from
     /// [`renew`](Self::renew) so that other work can be done while those lists are fetched.
@@ -28,7 +31,7 @@ impl<const D: usize> Search<D> {
         self.scan_within(simd, world, ball, 0.0);
         let found = &mut self.found;
         self.work += 16 + found.count;
-        if self.plan.list_length > 0 && found.count <= self.plan.list_length {
+        if self.plan.list_length > 0 && found.count <= self.shells.list_length() {
             found.reserve(LONG);
             self.shells.set_list(simd, ball, &found.buffer, found.count);
         }
@@ -93,8 +96,21 @@ impl<const D: usize> Search<D> {
             #[inline(always)]
             || self.scan(simd, world, ball),
         );
+        if self.shells.list_length() == SHORT && (SHORT + 1..=LONG).contains(&self.found.count) {
+            self.note_overflow(world.collisions());
+        }
         if usize::from(self.shells[ball].tier) >= self.classes && self.count_found(ball) > CROWD {
             self.narrow_shell(world, ball, now);
+        }
+    }
+
+    /// Counts a scan that a long list would have spared. If there are many, the lists are made long.
+    #[cold]
+    fn note_overflow(&mut self, collisions: u64) {
+        self.overflows += 1;
+        let since_built = collisions.saturating_sub(self.collisions_when_built);
+        if self.overflows > self.shells.len() as u64 / 8 + since_built / COLLISIONS_PER_OVERFLOW {
+            self.shells.lengthen_lists();
         }
     }
 

@@ -29,7 +29,7 @@ const NEAREST: usize = 40;
 pub struct Plan {
     /// How far a ball may go from the centre of its shell. If it is infinite there are no shells.
     pub skin: f64,
-    /// How many neighbours a ball can list: 16 or 24. If it is 0, a ball scans the cells at each prediction.
+    /// How many neighbours a ball can list at first: 16 or 24. If it is 0, a ball scans the cells at each prediction.
     pub list_length: usize,
     /// How far ahead of a ball its new shell is centred, as a part of the skin.
     pub lead: f64,

@@ -1,4 +1,4 @@
-//! Holds each ball's shell, and right after it in memory its list of neighbours. How long the lists are is chosen at run time.
+//! Holds each ball's shell, and right after it in memory its list of neighbours. Lists are short while that is enough, to save memory.
 //!
 //! A list has all balls whose shells overlap the ball's, some that no longer do, and then the ball itself as padding.
 #![allow(unsafe_code)]
@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask32x8, u32x8};
 
 use crate::engine::kernel::GROUP;
-use crate::engine::memory::{filled, prefetch};
+use crate::engine::memory::{large_vec, prefetch};
 
 /// The count of a list that is not to be trusted: it overflowed, or lists are not kept.
 pub(super) const UNLISTED: u8 = u8::MAX;
@@ -51,15 +51,36 @@ impl<const D: usize> Shells<D> {
     pub fn reset(&mut self, count: usize, length: usize) {
         const { assert!(size_of::<Entry<D>>() <= 2 * size_of::<Line>()) };
         assert!([0, SHORT, LONG].contains(&length));
-        (self.count, self.stride) = (count, 1 + length / GROUP);
-        let lines = if count == 0 { 0 } else { (count * self.stride).div_ceil(2) + 2 };
-        if self.lines.len() != lines {
-            // The old ones go first, so that memory never holds both.
+        if count != self.count {
+            // The old ones go first, so that memory never holds both. Room that short lists leave takes no memory.
             self.lines = Vec::new();
-            self.lines = filled(Line([[0; GROUP]; 2]), lines);
+            self.lines = large_vec(2 * count + 2);
         }
+        self.count = count;
+        self.set_list_length(length);
         let shell = Shell { centre: [0.0; D], cell: 0, tier: 0, listed: UNLISTED, lonely: 0, walls: 0 };
         (0..count).for_each(|ball| self[ball] = shell);
+    }
+
+    fn set_list_length(&mut self, length: usize) {
+        self.stride = 1 + length / GROUP;
+        self.lines.resize((self.count * self.stride).div_ceil(2) + 2, Line([[0; GROUP]; 2]));
+    }
+
+    /// Makes short lists into long ones, in place.
+    #[cold]
+    pub fn lengthen_lists(&mut self) {
+        let (short, long) = (self.stride, 1 + LONG / GROUP);
+        self.set_list_length(LONG);
+        let group = |k: usize| (k / 2, k % 2);
+        // From the last ball back, none is written over before it has moved.
+        for ball in (0..self.count).rev() {
+            for k in (0..short).rev() {
+                let (from, to) = (group(ball * short + k), group(ball * long + k));
+                self.lines[to.0].0[to.1] = self.lines[from.0].0[from.1];
+            }
+            self.entry_mut(ball).list[SHORT..].fill(ball as u32);
+        }
     }
 
     #[inline(always)]
