@@ -51,6 +51,17 @@ fn every_search_gives_the_same_bits_for_a_periodic_gas() {
 }
 
 #[test]
+fn lists_that_are_lengthened_in_mid_run_lose_no_neighbour() {
+    // Many of these spheres have more than sixteen neighbours.
+    let scene = filled(Scene::new().with_bounds(Bounds::periodic([0.0; 3], [9.0; 3])), 500);
+    let bits = |list_length| {
+        let plan = Plan { skin: 0.37, list_length, lead: 0.3, vectors: true };
+        bits_with_search(scene.clone(), Some(plan), Level::new(), 6000)
+    };
+    assert!(bits(16) == bits(0));
+}
+
+#[test]
 fn every_search_gives_the_same_bits_for_a_big_ball_walls_and_collapse() {
     let scene = Scene::new()
         .with_bounds(Bounds::solid([0.0; 2], [20.0; 2]))
