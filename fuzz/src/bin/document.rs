@@ -46,6 +46,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if document["text"].as_str().is_some_and(is_heavy) {
         return;
     }
+    if !ohajiki_fuzz::is_run(text.as_bytes()) {
+        ask(session, json!({ "do": "load", "document": document, "time": 0, "fresh": true }));
+        return;
+    }
     ask(session, json!({ "do": "load", "document": document, "time": 3, "fresh": true }));
     for word in ["continue", "continue", "continue", "findings", "previous", "moment"] {
         ask(session, json!({ "do": word }));
