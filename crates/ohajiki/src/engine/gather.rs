@@ -291,9 +291,27 @@ impl<T: Real, const D: usize> Engine<T, D> {
     }
 
     fn add_wall_contacts(&mut self, member: usize, reach: Reach) {
+        let (ball, first) = (self.cluster.members[member].ball, self.cluster.contacts.len());
+        self.add_walls_within(member, self.margin(ball, reach));
+        if !(reach.is_exact() && self.cluster.contacts[first..].iter().any(Contact::may_rattle)) {
+            return;
+        }
+        // A rattle may be ever so fast, and yet never touch both walls at once. So an opposite wall that the ball all
+        // but touches joins in. The bounces between the two are then rounds of one impact, which can collapse.
+        let mut driving = self.cluster.contacts.split_off(first);
+        driving.retain(Contact::may_rattle);
+        self.add_walls_within(member, self.world.hops.rattle_gap(&self.world.flights[ball].radius));
+        let opposes = |near: &Contact<T, D>| {
+            driving.iter().any(|contact| contact.bearing.normal.dot(&near.bearing.normal) < T::zero())
+        };
+        let near = self.cluster.contacts.split_off(first);
+        self.cluster.contacts.extend(near.into_iter().filter(|near| near.gap.is_zero() || opposes(near)));
+    }
+
+    /// Adds a contact for each wall that a member touches, or is within `margin` of.
+    fn add_walls_within(&mut self, member: usize, margin: T) {
         let (world, ball) = (&self.world, self.cluster.members[member].ball);
-        let (motion, margin, mut touched) =
-            (world.motion(ball, &self.now), self.margin(ball, reach), List::new());
+        let (motion, mut touched) = (world.motion(ball, &self.now), List::new());
         let mut visit = |(index, image)| {
             let surface: &Surface<T, D> = &world.surfaces[index];
             let approach = surface.approach(&motion, &world.period.shift(image), &world.tolerance);
@@ -309,9 +327,10 @@ impl<T: Real, const D: usize> Engine<T, D> {
                     .push((index, Contact { bounds_room: surface.bounds_room, active, cylinder, ..contact }));
             }
         };
-        match reach {
-            Reach::Touching | Reach::Barriers => self.search.walls(world, ball).for_each(&mut visit),
-            _ => self.search.walls_near(world, ball, margin.to_f64()).into_iter().for_each(&mut visit),
+        if margin.is_zero() {
+            self.search.walls(world, ball).for_each(&mut visit);
+        } else {
+            self.search.walls_near(world, ball, margin.to_f64()).into_iter().for_each(&mut visit);
         }
         sort_by_key(&mut touched, |(index, _)| *index);
         // Where one wall's pieces join, as a face and its end do, they make one contact.

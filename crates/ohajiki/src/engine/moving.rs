@@ -92,7 +92,8 @@ impl<T: Real, const D: usize> Engine<T, D> {
     }
 
     /// The lone bounce of a ball off a surface that moves or has a temperature: the wall's velocity, the ball's new
-    /// one, and the impulse along the normal. There is none if the ball leaves so slowly that it may come to rest.
+    /// one, and the impulse along the normal. There is none if the ball leaves so slowly that it may come to rest,
+    /// or if it [may rattle](crate::physics::cluster::Contact::may_rattle).
     ///
     /// `push` is the impulse that the surface's restitution calls for.
     #[inline(never)]
@@ -105,6 +106,9 @@ impl<T: Real, const D: usize> Engine<T, D> {
     ) -> Option<([Vector<T, D>; 2], T)> {
         let (world, normal) = (&self.world, &bearing.normal);
         let (mobility, drive) = (world.inverse_mass(ball), surface.drive.as_deref());
+        if is_rough && drive.is_some() && world.wall_material(ball, surface).loses_by_friction_alone() {
+            return None;
+        }
         let wall = drive.map_or_else(Vector::zero, |drive| drive.velocity_at(&self.now));
         let mut after = &motion.velocity + normal * (push.clone() * mobility);
         if let Some(heat) = &surface.heat {

@@ -38,8 +38,8 @@ const CHATTER_PER_BALL: u32 = 4;
 const STOP_SLOW: u32 = 8;
 const STOP_ALL: u32 = 64;
 
-/// A shaken wall wakes at once what has been stopped on it. A pile that chatters this often has no room to hop
-/// after the wall, as when two balls just span a bowl.
+/// A pile that is stopped on a shaken wall hops ahead of it as one body. If it still chatters this often, it has no
+/// room for that hop, as when two balls just span a bowl.
 const CRUSHED: u32 = 256;
 
 impl<T: Real, const D: usize> Engine<T, D> {
@@ -256,11 +256,13 @@ impl<T: Real, const D: usize> Engine<T, D> {
     fn stop_for_a_hop(&mut self, slow_impacts: u32, all: bool) {
         let (hops, duration) = (&self.world.hops, self.world.hops.duration(&self.cluster.least_radius()));
         let propped = self.cluster.propped(&self.world.setting.gravity);
+        let lead = if all { self.cluster.lead_on_shake(&duration) } else { Vector::zero() };
         for (member, is_propped) in self.cluster.members.iter_mut().zip(propped) {
             let Some(record) = &self.world.settling[member.ball] else { continue };
             let jitters = is_propped && member.velocity.length() <= hops.jitter(&member.radius);
             if all || jitters && record.slow_impacts >= slow_impacts {
                 member.stop(duration.clone());
+                member.velocity += lead.clone();
             }
         }
         self.world.totals.approximations += 1;

@@ -59,7 +59,8 @@ impl<T: Real, const D: usize> World<T, D> {
             if level > 0 && !is_nearest {
                 return meeting;
             }
-            (outer, inner) = (stairs.outer(level), stairs.inner(level, contact));
+            (outer, inner) =
+                (stairs.outer(level, self.tether(ball, other).as_ref()), stairs.inner(level, contact));
         }
         if let Some(radius) = inner.or(contact) {
             let inward = approach.clone().outside(radius.clone());
@@ -167,7 +168,8 @@ impl<T: Real, const D: usize> Engine<T, D> {
         let Some(stairs) = world.stairs(ball, other) else { return Ok(false) };
         let approach = world.nearest_approach(ball, other, &self.now);
         let contact = world.pairs.rule(ball, other).contact(&approach.reach);
-        let crossings = stairs.crossings(world.levels.get(ball, other), &approach, contact, &T::zero());
+        let (level, tether) = (world.levels.get(ball, other), world.tether(ball, other));
+        let crossings = stairs.crossings(level, &approach, [contact, tether.as_ref()], &T::zero());
         let mut bearings =
             crossings.into_iter().flatten().map(|crossing| (crossing.approach.bearing(), crossing));
         let Some((bearing, crossing)) = bearings.find(|(bearing, crossing)| crossing.is_due(bearing)) else {
@@ -248,7 +250,8 @@ impl<T: Real, const D: usize> Engine<T, D> {
             let speed = -crossing.approach.bearing().normal.dot(&approach.velocity);
             crossing.impulse(&speed, [ball, other].map(|ball| world.inverse_mass(ball))).is_none()
         };
-        let crossings = stairs.crossings(world.levels.get(ball, other), &approach, contact, &margin);
+        let (level, tether) = (world.levels.get(ball, other), world.tether(ball, other));
+        let crossings = stairs.crossings(level, &approach, [contact, tether.as_ref()], &margin);
         crossings.into_iter().flatten().filter(is_barrier).map(|crossing| crossing.approach).collect()
     }
 

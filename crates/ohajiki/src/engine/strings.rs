@@ -51,6 +51,20 @@ impl<T: Real, const D: usize> World<T, D> {
             .filter(|(_, other)| other.is_none_or(|other| !self.is_pocketed(other)))
     }
 
+    /// The distance from which steps are out of two balls' reach, if a string joins them. It is a little under the
+    /// string's length, since balls that crossed a step just there would have no room to hop between the two.
+    #[inline(always)]
+    pub(super) fn tether(&self, ball: usize, other: usize) -> Option<T> {
+        if self.is_tied(ball) { self.shortest_tether(ball, other) } else { None }
+    }
+
+    #[inline(never)]
+    fn shortest_tether(&self, ball: usize, other: usize) -> Option<T> {
+        let joining = self.strings_of(ball).filter(|&(_, end)| end == Some(other));
+        let length = joining.filter_map(|(k, _)| self.setting.bonds[k].length.clone()).reduce(T::lesser)?;
+        Some(length.clone() - (length * self.tolerance.rounding.sqrt()).half())
+    }
+
     /// The approach of `ball` to the end of string `k` at `time`. The string is shorter than half of a periodic
     /// box, so it leads to the nearest image.
     fn string_approach(&self, k: usize, ball: usize, time: &T) -> Approach<T, D> {

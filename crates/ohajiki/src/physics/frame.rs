@@ -33,6 +33,12 @@ impl<T: Real, const D: usize> Contact<T, D> {
         self.heat().is_some_and(|heat| !heat.temperature.is_zero())
     }
 
+    /// Whether its wall can keep a ball rattling in a wedge. Friction stops the ball from speeding up and escaping,
+    /// the wall's motion makes up the loss, and with a restitution of 1 the gap neither shuts nor opens.
+    pub fn may_rattle(&self) -> bool {
+        self.active.as_ref().is_some_and(|wall| wall.is_felt) && self.material.loses_by_friction_alone()
+    }
+
     /// Whether its wall moves towards the ball or away from it, in the cluster's frame.
     pub fn is_squeezed(&self) -> bool {
         self.active
@@ -73,6 +79,16 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         }
         zero_if_below(&mut velocity, &(speed * rounding));
         velocity
+    }
+
+    /// The velocity, in the frame of its walls, that keeps it ahead of a shaken one for `duration`. It is 0 unless such
+    /// a wall gains on it, and none is in its way.
+    pub fn lead_on_shake(&self, duration: &T) -> Vector<T, D> {
+        let shakes = || self.contacts.iter().filter_map(|it| Some((&it.bearing.normal, &it.shake()?.0)));
+        shakes()
+            .find(|(normal, acceleration)| normal.dot(acceleration) > T::zero())
+            .filter(|(_, acceleration)| shakes().all(|(normal, _)| normal.dot(acceleration) >= T::zero()))
+            .map_or_else(Vector::zero, |(_, acceleration)| acceleration * duration.half())
     }
 
     /// Takes its velocities into the frame of its walls.

@@ -3,7 +3,7 @@
 //! On cloth the balls touch at their equators, but for a raised [cushion](super::cushion). The table takes up the vertical part of an impulse, which only
 //! spins them, as in Alciatore's analysis of throw.
 
-use super::cluster::{Cluster, Contact, List, Member, Wedge};
+use super::cluster::{Cluster, Contact, Context, List, Member, Wedge};
 use super::material::Material;
 use super::rotation::mobility;
 use crate::number::{Real, sum};
@@ -118,6 +118,23 @@ impl<T: Real, const D: usize> Cluster<T, D> {
             let work = impulse.dot(&(before + surface_velocity(&self.members[contact.first]))).half();
             self.count_impulse(k, impulse.resized(), work);
         }
+    }
+
+    /// Stops any of `contacts` that the friction of lasting forces has left closing, and says whether there was one.
+    pub(super) fn undo_closing_by_friction(
+        &mut self,
+        contacts: &[usize],
+        context: &mut Context<T, D>,
+    ) -> Result<bool, Wedge> {
+        let listed = || contacts.iter().map(|&k| &self.contacts[k]);
+        let is_rough = context.setting.cloth.is_none() && listed().any(|contact| contact.material.is_rough());
+        if !(is_rough && listed().any(|contact| self.closes(contact, context.rounding))) {
+            return Ok(false);
+        }
+        let rates = listed().map(|contact| self.rate(contact)).collect();
+        let impulses = self.impulses(contacts, rates, false, context.rounding)?;
+        self.strike(contacts, &impulses, false, context);
+        Ok(true)
     }
 
     /// The normal impulses that `solve` finds for `contacts`, where they stand for lasting forces. Their friction is

@@ -60,6 +60,11 @@ impl<T: Real> Hops<T> {
         if radius.is_zero() { T::zero() } else { self.speed(radius) / T::int(SKIM) }
     }
 
+    /// About the height of such a rebound. A ball that rattles in a narrower gap may count as touching both sides.
+    pub fn rattle_gap(&self, radius: &T) -> T {
+        self.play(radius) * &self.least_rebound / T::int(SKIM * SKIM)
+    }
+
     /// How far a jittering ball may stray, and so how wide a gap it may leave to what carries it.
     pub fn play(&self, radius: &T) -> T {
         self.scale(radius) * self.least_rebound.clone().lesser(T::int(1).half())

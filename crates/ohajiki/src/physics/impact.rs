@@ -40,6 +40,8 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         (self.noise, self.is_stuck, self.hops_in_vain) = (T::zero(), false, false);
         let most_energy = self.recoil_energy() + &energy;
         let outcome = self.resolve(&most_energy, context);
+        let spans_gap = |contact: &Contact<T, D>| !(contact.gap.is_zero() || contact.arrival.is_zero());
+        context.totals.approximations += u64::from(self.contacts.iter().any(spans_gap));
         let stuck = match &outcome {
             Ok(Outcome::Resolved) => None,
             Ok(Outcome::Unfinished) => Some(&self.wedge(0..self.contacts.len())),

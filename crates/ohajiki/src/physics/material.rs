@@ -76,6 +76,12 @@ impl<T: Real> Material<T> {
         self.is_rough() && self.tangential_restitution != T::int(-1) && !self.is_perfectly_rough()
     }
 
+    /// Whether friction is all that takes energy from an impact.
+    #[inline]
+    pub fn loses_by_friction_alone(&self) -> bool {
+        self.has_lossy_friction() && self.restitution == T::int(1)
+    }
+
     /// Whether impacts take energy, so that balls under gravity end up in a pile.
     #[inline]
     pub fn is_lossy(&self) -> bool {

@@ -115,6 +115,11 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         }
     }
 
+    /// Whether it has a string or a step, and no contact that loses energy.
+    pub(super) fn is_elastic_and_remote(&self) -> bool {
+        self.contacts.iter().any(Contact::is_remote) && self.contacts.iter().all(Contact::is_elastic)
+    }
+
     /// The velocity and the kinetic energy of the centre of mass, if strings or steps join members that nothing
     /// else holds. A raised rebound must not be paid for out of that motion, or it would change their momentum.
     pub(super) fn free_drift(&self) -> Option<(Vector<T, D>, T)> {

@@ -15,6 +15,9 @@ use crate::vector::Vector;
 /// An elastic contact loses nothing, so its rebound is only raised if it is this many times too small.
 const ELASTIC_LENIENCY: i64 = 1024;
 
+/// Contacts all but oppose each other if a ball must move this many times faster than they open.
+const OPPOSED: i64 = 1024;
+
 impl<T: Real, const D: usize> Scene<T, D> {
     /// The course of a ball that touches nothing.
     pub(crate) fn free_course(
@@ -59,9 +62,13 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         match self.raise(&budget, true, context).or_else(|_| self.raise(&budget, false, context)) {
             Err(wedge) if has_gravity && !self.is_driven() => {
                 self.is_stuck = true;
-                if !self.lock(&wedge, context) {
-                    self.step(context);
+                if self.lock(&wedge, context) {
+                    return Ok(());
                 }
+                if self.is_elastic_and_remote() {
+                    return Err(wedge);
+                }
+                self.step(context);
                 Ok(())
             }
             outcome => outcome,
@@ -89,7 +96,20 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         };
         let mut impulses = self.impulses_after_friction(&all, solve, context.setting.cloth.is_some())?;
         context.totals.approximations += 1;
-        let is_limited = self.limit_gains(&all, &mut impulses, &rebounds, context.setting);
+        let is_taut = self.is_elastic_and_remote()
+            && self.greatest_gain(&all, &impulses) > sum(rebounds.iter().cloned()) * T::int(OPPOSED);
+        let mut is_limited = self.limit_gains(&all, &mut impulses, &rebounds, context.setting);
+        // A moving wall renews the slip for ever, so there the limit must not cut what makes up for the friction.
+        if is_limited && self.touches_moving_wall() && self.undo_closing_by_friction(&all, context)? {
+            impulses = solve(self)?;
+            is_limited = self.limit_gains(&all, &mut impulses, &rebounds, context.setting);
+        }
+        // Strings in a straight line leave a ball no room to hop, and no loss would ever end its rattle.
+        let has_no_room = is_taut && is_limited;
+        let loaded = all.iter().zip(&impulses).filter(|(_, impulse)| !impulse.is_zero());
+        if has_no_room && self.lock(&self.wedge(loaded.map(|(&k, _)| k)), context) {
+            return Ok(());
+        }
         // A limited raise will soon be repeated, so it must not add energy each time. Nor must one that is due to
         // a ball's own speed round a curve, or that speed would grow without end.
         let jitter = context.hops.jitter(&self.least_radius());
@@ -101,7 +121,7 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         let budget = conserves.then(|| budget.clone().greater(self.energy()));
         self.strike(&all, &impulses, false, context);
         if let Some(budget) = budget {
-            self.restore_energy(budget, context.setting.cloth.is_some());
+            self.restore_energy(budget, has_no_room, context.setting.cloth.is_some());
         }
         self.set_courses(context)
     }
@@ -122,20 +142,25 @@ impl<T: Real, const D: usize> Cluster<T, D> {
         let radius = self.members.iter().map(|member| member.radius.clone()).fold(T::zero(), T::greater);
         let usual = (setting.gravity.length() * radius).sqrt() * &setting.least_rebound;
         let allowed = rebounds.iter().cloned().fold(usual, T::greater) * T::int(2);
-        let greatest = self.gains(contacts, impulses).iter().map(Vector::length).fold(T::zero(), T::greater);
+        let greatest = self.greatest_gain(contacts, impulses);
         if greatest > allowed {
             impulses.iter_mut().for_each(|impulse| *impulse = impulse.clone() * &allowed / &greatest);
         }
         greatest > allowed
     }
 
-    /// Takes the energy that a raised rebound added out of the members' motion, if they have enough.
+    /// The most that `impulses` on `contacts` would change a member's velocity.
+    fn greatest_gain(&self, contacts: &[usize], impulses: &[T]) -> T {
+        self.gains(contacts, impulses).iter().map(Vector::length).fold(T::zero(), T::greater)
+    }
+
+    /// Takes the energy that a raised rebound added out of the members' motion, if they have enough or `must` pay.
     /// On cloth, members that have too little come to rest, where nothing presses them together.
-    fn restore_energy(&mut self, budget: T, on_cloth: bool) {
+    fn restore_energy(&mut self, budget: T, must: bool, on_cloth: bool) {
         let drift = self.free_drift().filter(|_| !on_cloth);
         let fixed = drift.as_ref().map_or_else(T::zero, |(_, energy)| energy.clone());
         let (energy, budget) = (self.energy() - &fixed, budget - fixed);
-        let has_enough = energy < budget.clone() * T::int(64);
+        let has_enough = must && budget > T::zero() || energy < budget.clone() * T::int(64);
         if energy > budget && (has_enough || on_cloth) && !self.is_driven() {
             let factor = if has_enough { (budget / energy).sqrt() } else { T::zero() };
             for member in self.members.iter_mut().filter(|member| member.is_movable()) {

@@ -20,6 +20,15 @@ const CYCLES_PER_WINDOW: i64 = 4;
 /// One search looks into no more windows than this.
 const MOST_WINDOWS: usize = 8;
 
+/// Nor does it take more steps than this in one window. It then calls for an impact, which only gives the ball a new
+/// anchor if nothing closes. So a search always ends, whatever rounding does to its bounds.
+const MOST_STEPS: usize = 4096;
+
+/// After this many steps in a window the search crawls. A step is then bounded again if it is `LOOSE` times shorter
+/// than the span that its bounds were made for.
+const CRAWL: usize = 128;
+const LOOSE: i64 = 16;
+
 /// What a search found. Its times are waits from the ball's anchor.
 pub(crate) enum Encounter<T> {
     Never,
@@ -44,6 +53,7 @@ struct Instant<T, const D: usize> {
     from_middle: Motion<T, D>,
     displacement: Vector<T, D>,
     approach: Approach<T, D>,
+    crawls: bool,
 }
 
 /// The first t > 0 at which `room` + `rate`·t + `pull`·t²/2 is 0, for a positive `room`. It may be infinite.
@@ -69,11 +79,11 @@ impl<T: Real, const D: usize> Passage<'_, T, D> {
         let mut touches = false;
         for _ in 0..MOST_WINDOWS {
             let (mut wait, end) = (window.clone() * &length, (window.clone() + T::int(1)) * &length);
-            loop {
+            for steps in 0.. {
                 if wait > *limit || !wait.is_finite() {
                     return (touches, Encounter::Never);
                 }
-                match self.step(&wait, &mut touches) {
+                match self.step(&wait, steps > CRAWL, &mut touches).filter(|_| steps < MOST_STEPS) {
                     Some(step) => wait = self.later(wait, step),
                     None => return (touches, Encounter::Impact(wait)),
                 }
@@ -92,7 +102,7 @@ impl<T: Real, const D: usize> Passage<'_, T, D> {
     }
 
     /// How long after `wait` there is surely no impact, unless there is one then.
-    fn step(&self, wait: &T, touches_at_anchor: &mut bool) -> Option<T> {
+    fn step(&self, wait: &T, crawls: bool, touches_at_anchor: &mut bool) -> Option<T> {
         let from_middle = self.drive.seen_from_middle(&self.ball.after(wait));
         let clear = self.time_clear_of_swing(&from_middle);
         if clear.clone() * &self.sine.omega > T::int(1) {
@@ -107,7 +117,7 @@ impl<T: Real, const D: usize> Passage<'_, T, D> {
                 return None;
             }
         }
-        let instant = Instant { from_middle, displacement: swing.displacement, approach };
+        let instant = Instant { from_middle, displacement: swing.displacement, approach, crawls };
         Some(self.time_out_of_contact(&instant).greater(clear))
     }
 
@@ -145,9 +155,17 @@ impl<T: Real, const D: usize> Passage<'_, T, D> {
         let (gap, bearing) = (approach.gap(), approach.bearing());
         // A ball that touches without closing may sink by this much before it is looked at again.
         let least = approach.slack.half().half();
-        let in_front = || match approach.form {
-            Form::Inside => self.time_inside(instant, gap.clone().greater(least.clone())),
-            _ => self.time_above_plane(instant, &bearing.normal, gap.clone().greater(least.clone())),
+        // A closing speed that rounding could explain makes no impact, so it must not shorten the step either. Beside
+        // a fast shape it can be large, and the steps would follow the ball in, a slack at a time.
+        let is_noise = gap <= approach.slack.half() && approach.rate(&bearing).is_zero();
+        let closing = (-bearing.normal.dot(&approach.velocity)).greater(T::zero());
+        let noise = if is_noise { closing + &approach.speed_slack } else { T::zero() };
+        let in_front = || {
+            let room = [gap.clone().greater(least.clone()), noise.clone()];
+            match approach.form {
+                Form::Inside => self.time_inside(instant, room),
+                _ => self.time_above_plane(instant, &bearing.normal, room),
+            }
         };
         let Some(edges) = &self.surface.piece.edges else { return in_front() };
         let behind = -gap.clone() - (approach.reach.clone() - &self.surface.piece.radius).abs();
@@ -160,27 +178,28 @@ impl<T: Real, const D: usize> Passage<'_, T, D> {
             // Beyond an edge it may be deep in the whole plane or sphere, and must not keep that depth as it comes in.
             _ if behind <= T::zero() && is_beyond && gap < -approach.slack.clone() => T::zero(),
             _ if behind <= T::zero() => in_front(),
-            Form::Outside => self.time_inside(instant, behind + &least),
-            _ => self.time_above_plane(instant, &-bearing.normal.clone(), behind + &least),
+            Form::Outside => self.time_inside(instant, [behind + &least, T::zero()]),
+            _ => self.time_above_plane(instant, &-bearing.normal.clone(), [behind + &least, T::zero()]),
         };
         for (edge, margin) in edges.iter().zip(margins) {
             if margin < T::zero() {
-                time = time.greater(self.time_above_plane(instant, &-edge.inward.clone(), -margin));
+                time =
+                    time.greater(self.time_above_plane(instant, &-edge.inward.clone(), [-margin, T::zero()]));
             }
         }
         time
     }
 
     /// How long the ball stays above a plane that moves with the surface, and is now `room` below it along `normal`.
-    /// A convex surface lies behind its tangent plane, so this serves for one too.
-    fn time_above_plane(&self, instant: &Instant<T, D>, normal: &Vector<T, D>, room: T) -> T {
-        let Instant { from_middle, displacement, approach } = instant;
+    /// A convex surface lies behind its tangent plane, so this serves for one too. The plane may `recede` at some speed.
+    fn time_above_plane(&self, instant: &Instant<T, D>, normal: &Vector<T, D>, [room, recede]: [T; 2]) -> T {
+        let Instant { from_middle, displacement, approach, crawls } = instant;
         // The approach may be in a squeezed space. This gives the same products with vectors that are not.
         let gradient = self.surface.squeezed(normal);
         let swing = gradient.dot(&self.sine.shake.amplitude).abs();
         let beyond_swing = gradient.dot(displacement) - &swing + &room;
-        let terms = [room, normal.dot(&approach.velocity), normal.dot(&approach.acceleration)];
-        let within_cycle = self.time_above_cubic(terms, swing, |_| T::zero());
+        let terms = [room, normal.dot(&approach.velocity) + recede, normal.dot(&approach.acceleration)];
+        let within_cycle = self.time_above_cubic(terms, swing, *crawls, |_| T::zero());
         if beyond_swing <= approach.slack {
             return within_cycle;
         }
@@ -188,19 +207,28 @@ impl<T: Real, const D: usize> Passage<'_, T, D> {
         within_cycle.greater(time_above_zero(&beyond_swing, rate, pull))
     }
 
-    /// How long the ball's distance from the form's centre grows by less than `room`.
+    /// How long the ball's distance from the form's centre grows by less than `room`, which widens at the speed `recede`.
     ///
     /// If the offset d changes by δ, half its square grows by d·δ + δ²/2. The first term is as for a plane, and the
     /// second is bounded by the greatest speed.
-    fn time_inside(&self, Instant { from_middle, approach, .. }: &Instant<T, D>, room: T) -> T {
+    fn time_inside(
+        &self,
+        Instant { from_middle, approach, crawls, .. }: &Instant<T, D>,
+        [room, recede]: [T; 2],
+    ) -> T {
         let (offset, Sine { shake, omega, .. }) = (&approach.offset, self.sine);
         let beyond_swing = room.clone() - shake.amplitude.length() * T::int(2);
         let room = (room.half() + offset.length()) * room;
-        let terms = [room, -offset.dot(&approach.velocity), -offset.dot(&approach.acceleration)];
+        let terms = [
+            room,
+            recede * offset.length() - offset.dot(&approach.velocity),
+            -offset.dot(&approach.acceleration),
+        ];
         let greatest_pull = shake.amplitude.length() * omega.squared() + from_middle.acceleration.length();
         let within_cycle = self.time_above_cubic(
             terms,
             offset.dot(&self.surface.squeezed(&shake.amplitude)).abs(),
+            *crawls,
             |time| ((greatest_pull.clone() * time).half() + approach.velocity.length()).squared(),
         );
         if beyond_swing <= approach.slack {
@@ -214,12 +242,31 @@ impl<T: Real, const D: usize> Passage<'_, T, D> {
     /// sine in it. `bend(t)` bounds what else may lower its second derivative until t.
     ///
     /// The sine's third derivative is at most swing × ω³. Until a first guess at the answer, the cubic term that this
-    /// allows is no larger than a quadratic one.
-    fn time_above_cubic(&self, [room, rate, pull]: [T; 3], swing: T, bend: impl Fn(&T) -> T) -> T {
+    /// allows is no larger than a quadratic one. A guess that is far too long, as a slow shake's may be, makes the
+    /// bounds so loose that they allow next to no step. If the search `crawls`, it is bisected, on a logarithmic scale.
+    fn time_above_cubic(
+        &self,
+        [room, rate, pull]: [T; 3],
+        swing: T,
+        crawls: bool,
+        bend: impl Fn(&T) -> T,
+    ) -> T {
         let omega = &self.sine.omega;
         let guess = time_above_zero(&room, rate.clone(), pull.clone() - bend(&T::zero()));
-        let guess = guess.lesser(T::int(2) / omega);
-        let least_pull = pull - bend(&guess) - swing * omega.squared() * omega * &guess / T::int(3);
-        time_above_zero(&room, rate, least_pull).lesser(guess)
+        let mut too_long = guess.lesser(T::int(2) / omega);
+        let jerk = swing * omega.squared() * omega;
+        let time_within = |guess: &T| {
+            let least_pull = pull.clone() - bend(guess) - jerk.clone() * guess / T::int(3);
+            time_above_zero(&room, rate.clone(), least_pull).lesser(guess.clone())
+        };
+        let mut time = time_within(&too_long);
+        while crawls && time > T::zero() && time.clone() * T::int(LOOSE) < too_long {
+            let guess = time.sqrt() * too_long.sqrt();
+            time = time.greater(time_within(&guess));
+            if time < guess {
+                too_long = guess;
+            }
+        }
+        time
     }
 }

@@ -45,10 +45,12 @@ impl<T: Real> Stairs<T> {
         if outer.1 < inner.1 { outer } else { inner }
     }
 
-    /// The radius of the step that two balls on this `level` are within, if any.
+    /// The radius of the step that two balls on this `level` are within, unless a string would stop them first, at
+    /// the distance `tether`.
     #[inline(always)]
-    pub fn outer(&self, level: usize) -> Option<&T> {
+    pub fn outer(&self, level: usize, tether: Option<&T>) -> Option<&T> {
         Some(&self.steps[level.checked_sub(1)?].within)
+            .filter(|within| tether.is_none_or(|tether| *within < tether))
     }
 
     /// The radius of the next step in, unless they would touch first, at the distance `contact`.
@@ -63,7 +65,7 @@ impl<T: Real> Stairs<T> {
         &self,
         level: usize,
         approach: &Approach<T, D>,
-        contact: Option<&T>,
+        [contact, tether]: [Option<&T>; 2],
         margin: &T,
     ) -> [Option<Crossing<T, D>>; 2] {
         let crossing = |approach: Approach<T, D>, beyond: usize| {
@@ -71,7 +73,8 @@ impl<T: Real> Stairs<T> {
             approach.is_within(margin).then(|| Crossing { price: price(), approach, level: beyond })
         };
         [
-            self.outer(level).and_then(|radius| crossing(approach.clone().within(radius.clone()), level - 1)),
+            self.outer(level, tether)
+                .and_then(|radius| crossing(approach.clone().within(radius.clone()), level - 1)),
             self.inner(level, contact)
                 .and_then(|radius| crossing(approach.clone().outside(radius.clone()), level + 1)),
         ]

@@ -6,8 +6,8 @@ use super::range::{Part, Range, Visitor, visit_vector};
 use crate::number::Real;
 use crate::vector::Vector;
 
-/// The most for a steady velocity, and for a shake. The rounding of a much higher speed outweighs the motion of
-/// balls in everyday units, and the search for an impact with a sine then hardly advances.
+/// The most for a steady velocity, and for a shake. A contact that closes no faster than the rounding of the fastest
+/// shape's speed has no impact, and at a much higher speed that would be true of balls in everyday units.
 const TOP_SPEED: f64 = 1e12;
 
 /// How far a shape is from the place that its scene gives it, at each time. The default is to stand still.

@@ -105,6 +105,8 @@ fn random_scenes_with_moving_and_hot_shapes_keep_the_laws() {
     assert_random_scenes_are_lawful(random_scene, 0..150);
     // Here, as in 29, a point is all but stopped on a curve, while a shape moves elsewhere.
     assert_random_scenes_are_lawful(random_scene, 262..263);
+    // Here other balls hammer a rough, elastic one into a wedge that is closing.
+    assert_random_scenes_are_lawful(random_scene, 1470..1471);
 }
 
 #[test]
@@ -151,8 +153,19 @@ fn spans_its_vessel(scene: &Scene) -> bool {
     [-1.0, 1.0].iter().all(|&side| scene.balls.iter().any(|ball| touches(side, ball)))
 }
 
+/// Whether a ball would exactly fill the gap between the floor and a peg, if it rolled there.
+fn fits_under_its_peg(scene: &Scene) -> bool {
+    let (Some(Shape::Circle { center, radius, inside: false }), Some(bounds)) =
+        (scene.walls.first().map(|wall| &wall.shape), &scene.bounds)
+    else {
+        return false;
+    };
+    scene.balls.iter().any(|ball| (center[1] - radius - bounds.min[1] - 2.0 * ball.radius).abs() < 1e-9)
+}
+
 /// Lossy piles that fit their vessels exactly must run on in a lift, and when they are shaken up and down. Only
-/// those that span their vessels are left out of the shaking, since they have no room to hop.
+/// those that span their vessels are left out of the shaking, since they have no room to hop. For the same
+/// reason a shake may crush a ball that just fits under a peg.
 fn assert_typed_scenes_are_lawful(seeds: std::ops::Range<u64>) {
     let outcome = |seed: u64| {
         let scene = typed_scene::<2>(seed);
@@ -164,8 +177,11 @@ fn assert_typed_scenes_are_lawful(seeds: std::ops::Range<u64>) {
             _ => shaken([0.0, strength * radius / 4.0], 2.0 / fall / TAU, 0.0),
         };
         let spans = seed % 2 == 1 && spans_its_vessel(&scene);
-        (scene.restitution < 1.0 && !spans)
-            .then(|| (seed, keeps_the_laws(carried(scene, &movement), 20.0 * fall, 20)))
+        let may_be_crushed = seed % 2 == 1 && fits_under_its_peg(&scene);
+        (scene.restitution < 1.0 && !spans).then(|| {
+            let outcome = keeps_the_laws(carried(scene, &movement), 20.0 * fall, 20);
+            (seed, outcome.map(|has_ended| has_ended || may_be_crushed))
+        })
     };
     assert_eq!(seeds.filter_map(outcome).filter(|it| it.1 != Ok(true)).collect::<Vec<_>>(), []);
 }
@@ -173,6 +189,12 @@ fn assert_typed_scenes_are_lawful(seeds: std::ops::Range<u64>) {
 #[test]
 fn typed_scenes_keep_the_laws_in_a_lift_and_when_shaken() {
     assert_typed_scenes_are_lawful(0..50);
+}
+
+#[test]
+fn a_shaken_pile_whose_chatter_nothing_else_ends_is_not_taken_for_crushed() {
+    // A ball lies on two that span their box, and are a million times lighter.
+    assert_typed_scenes_are_lawful(1091..1092);
 }
 
 #[test]

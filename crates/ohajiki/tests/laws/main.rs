@@ -19,6 +19,7 @@ mod rest;
 mod rough;
 mod searches;
 mod sensors;
+mod shaken;
 mod stepped;
 mod stretched;
 mod strings;

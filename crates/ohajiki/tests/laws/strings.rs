@@ -2,9 +2,11 @@
 
 use std::f64::consts::PI;
 
-use ohajiki::{Ball, Bond, Bounds, Budget, Decimal, Other, Real, Scene, Simulation, Stop, Vector};
+use ohajiki::{
+    Ball, Bond, Bounds, Budget, Decimal, Error, Other, Pair, Real, Scene, Simulation, Step, Stop, Vector,
+};
 
-use crate::support::{assert_ball, assert_near, row, run};
+use crate::support::{assert_alike, assert_ball, assert_near, row, run};
 
 const G: f64 = 9.81;
 
@@ -127,6 +129,51 @@ fn what_hangs_at_rest_has_no_events() {
     let simulation = run(dropped, 20.0);
     assert!(simulation.is_at_rest());
     assert_near(simulation.ball(1).unwrap().position, [0.0, -5.0], 1e-5);
+}
+
+/// An elastic ball half way between two anchors that are 4 apart, on strings that are each `spare` longer than 2.
+fn between_strings(spare: f64, velocity: [f64; 2]) -> Simulation {
+    let mut scene =
+        Scene::new().with_gravity([0.0, -G]).with_ball(Ball::at([0.0; 2]).with_velocity(velocity));
+    scene.bonds = [-2.0, 2.0].map(|x| Bond::to_anchor(0, [x, 0.0]).with_length(2.0 + spare)).into();
+    Simulation::new(scene).unwrap()
+}
+
+#[test]
+fn a_ball_between_strings_in_a_line_sags_no_more_than_they_allow_and_gains_no_energy() {
+    for spare in [0.0, 1e-14, 1e-12, 1e-10, 1e-8] {
+        let mut simulation = between_strings(spare, [0.0; 2]);
+        assert_eq!(simulation.advance(3.0, Budget::default().with_events(10_000)), Ok(Stop::Until));
+        assert_near(simulation.ball(0).unwrap().position, [0.0; 2], 2.0 * (spare + 1e-13).sqrt());
+        assert!(energy(&simulation) < 1e-7, "{} with {spare} to spare", energy(&simulation));
+    }
+}
+
+#[test]
+fn a_blow_on_a_ball_between_taut_elastic_strings_is_refused_at_once() {
+    for velocity in [[1.0, 0.0], [0.0, 1.0], [0.3, -1.0]] {
+        let outcome = between_strings(0.0, velocity).advance(1.0, Budget::default().with_events(10));
+        let Err(Error::Wedged { message, .. }) = &outcome else { panic!("{outcome:?}") };
+        assert!(message.contains("ball 0 is wedged: taut strings"), "{message}");
+    }
+}
+
+#[test]
+fn a_step_at_the_end_of_a_string_is_never_crossed() {
+    for (restitution, height) in [(1.0, 1.0), (0.5, 1.0), (0.0, 1.0), (0.5, -1.0), (0.5, -0.01)] {
+        for length in [2.0, 2.0 + 1e-12] {
+            let mut scene =
+                row(&[(0.0, 0.0), (1.5, 1.0)]).with_pair(Pair::all().with_steps([Step::new(2.0, height)]));
+            scene.balls[1].velocity[1] = 0.3;
+            let scene =
+                scene.with_bond(Bond::between(0, 1).with_length(length).with_restitution(restitution));
+            let mut bare = scene.clone();
+            bare.pairs.clear();
+            let simulation = run(scene, 3.0);
+            assert_eq!((simulation.totals().step_events, simulation.summary().potential_energy), (0, height));
+            assert_alike(simulation.balls(), &run(bare, 3.0).scene().balls, 1e-9);
+        }
+    }
 }
 
 #[test]

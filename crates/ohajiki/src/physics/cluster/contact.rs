@@ -29,7 +29,7 @@ pub(crate) struct Contact<T, const D: usize> {
     pub slant: T,
     /// The speed at which growth alone shuts the gap.
     pub growth: T,
-    /// 0 if they touch. Only a pile that is under review has wider contacts.
+    /// 0 if they touch. Only a pile that is under review, and a ball that [may rattle](Self::may_rattle), have wider contacts.
     pub gap: T,
     /// The gap that rounding could explain.
     pub slack: T,
