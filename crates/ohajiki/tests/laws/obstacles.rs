@@ -187,7 +187,8 @@ fn fault(seed: u64) -> Result<bool, String> {
         let laid = allowed / 4.0 / 1024f64.powi(2);
         let lost =
             if scene.restitution == 1.0 && scene.friction == 0.0 { last_energy - now - laid } else { 0.0 };
-        // Each collision may round the energy by its last place, and a point in a cusp has millions in one step.
+        // A bounce off a slanted or curved wall rounds the energy with a bias, so the error grows with their count
+        // and not with its root: see docs/method.md. A point in a cusp has millions in one step.
         let collisions = simulation.collision_count() - collisions_before;
         let rounding = ROUNDING.max(collisions as f64 * f64::EPSILON * simulation.summary().kinetic_energy);
         if now - last_energy > allowed + rounding || lost > rounding {

@@ -378,7 +378,12 @@ fn a_cooling_rough_gas_has_the_temperature_ratio_of_kinetic_theory() {
     let reheat = |simulation: &mut Simulation<f64, 3>| {
         simulation.scale_velocities(simulation.summary().temperature.unwrap().sqrt().recip()).unwrap();
     };
-    // The formula of docs/research.md, for β = 1/2 and an inertia of 2/5.
+    // The formula of docs/research.md, for β = 1/2 and an inertia κ of 2/5. As in Huthmann and Zippelius's "Dynamics of
+    // inelastically colliding rough spheres", velocities and spins each have a temperature, here 1 and θ.
+    // With unit masses, friction's impulse is η = κ(1 + β) / (2(1 + κ)) times the slip. Over all collisions the squares
+    // of the closing speed, of the velocities' part of the slip and of the spins' part have the means 4, 4 and 4θ/κ.
+    // So a collision adds −(1 − e²) − 4η + 4η²(1 + θ/κ) to the energy of flight, and (4η²(1 + θ/κ) − 4ηθ) / κ to that
+    // of spin. The two cool alike when the second is θ times the first, which is θ − 1/θ = 2h.
     let h: f64 = 1.4 * 1.4 / (0.8 * 2.25) * (1.0 - 0.81 - 0.75 * 0.6 / 1.4);
     let ratio = temperature_ratio(Simulation::new(scene).unwrap(), reheat);
     assert!((ratio / (h + h.hypot(1.0)) - 1.0).abs() < 0.04, "{ratio}");
