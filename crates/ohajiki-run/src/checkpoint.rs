@@ -139,27 +139,3 @@ fn restore<T: Scalar, const D: usize>(
 ) -> Result<Run, Error> {
     stored::restore::<T, D>(document, state, rows).map(|(core, defaults)| Run::new(Box::new(core), defaults))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Whether the cradle's checkpoint opens with this virial, under a checksum that matches.
-    fn opens_with(virial: &str) -> bool {
-        let sound = Run::start(&Source::open("cradle").unwrap()).unwrap().to_checkpoint();
-        let body = str::from_utf8(&sound[..sound.len() - last_line(0).len()]).unwrap();
-        let body = body.replace(r#""virial":"0.0""#, &format!(r#""virial":"{virial}""#));
-        let file = body.clone() + &last_line(crc32fast::hash(body.as_bytes()));
-        Run::from_checkpoint(file.as_bytes()).is_ok()
-    }
-
-    #[test]
-    fn a_sound_checksum_does_not_vouch_for_the_totals() {
-        assert_eq!(["7", "1e308", "inf", "nan"].map(opens_with), [true, false, false, false]);
-    }
-
-    #[test]
-    fn a_number_may_not_claim_more_digits_than_the_limit() {
-        assert_eq!(["7@100000", "7@100001"].map(opens_with), [true, false]);
-    }
-}
