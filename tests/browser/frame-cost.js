@@ -13,7 +13,7 @@ const [WARM_UP, FRAMES] = [8, 16];
 
 const folder = mkdtempSync(join(tmpdir(), "ohajiki-"));
 const args = process.argv.includes("--no-webgl") ? ["--disable-3d-apis"] : [];
-const browser = await chromium.launch({ ...launchOptions, args });
+const browser = await chromium.launch({ ...launchOptions(), args });
 try {
   for (const [name, scene] of Object.entries(SCENES)) {
     const film = join(folder, "film.html");

@@ -9,7 +9,7 @@ import { launchOptions, serve } from "./program.js";
 const [seconds = "10", ...scene] = process.argv.slice(2);
 const disks = ["gas", "--set", "gas.count=10000", "--set", "duration=1e6"];
 const { address, server } = await serve(...(scene.length ? scene : disks));
-const browser = await chromium.launch(launchOptions);
+const browser = await chromium.launch(launchOptions());
 try {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   await page.goto(address);

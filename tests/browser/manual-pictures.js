@@ -69,7 +69,7 @@ async function screens() {
   const lesson = join(scratch, "gas-laws.toml");
   writeFileSync(lesson, filesIn("docs/tutorials/teaching.md").get("gas-laws.toml"));
   const [browser, { address, server }] = [
-    await chromium.launch(launchOptions),
+    await chromium.launch(launchOptions()),
     await serve("--port", "0", lesson),
   ];
   try {

@@ -3,7 +3,10 @@
 import { readFileSync } from "node:fs";
 import { expect, file, PAIR, test } from "./fixtures.js";
 
-test("the balls' colours follow their speeds, by the colour bar", async ({ viewer, page }) => {
+test("the balls' colours follow their speeds, by the colour bar", { tag: "@once" }, async ({
+  viewer,
+  page,
+}) => {
   await viewer.open(file("pair.toml", PAIR));
   await expect(page.locator("#color-bar")).toBeHidden();
   await page.getByLabel("Colour by").selectOption("speed");

@@ -51,7 +51,10 @@ test("play pauses at the scene's duration", async ({ viewer }) => {
   });
 });
 
-test("balls are painted in their places through zoom and pan, light and dark", async ({ viewer, page }) => {
+test("balls are painted in their places through zoom and pan, light and dark", { tag: "@once" }, async ({
+  viewer,
+  page,
+}) => {
   await viewer.open(file("pair.toml", PAIR));
   await viewer.seek(2);
   const [before, fixed] = [await viewer.pixel([-1, 0]), await viewer.pixel([1, 0])];
@@ -77,10 +80,9 @@ test("a scene in three dimensions can be turned", async ({ viewer }) => {
   expect((await viewer.seek(1)).positions).toEqual(run("gas-3d", 1).positions);
 });
 
-test("the plots give the energy and the momentum, and the law of speeds holds all balls", async ({
-  viewer,
-  page,
-}) => {
+test("the plots give the energy and the momentum, and the law of speeds holds all balls", {
+  tag: "@once",
+}, async ({ viewer, page }) => {
   await viewer.open(file("pair.toml", PAIR));
   await viewer.seek(4);
   await expect(page.locator("#energy .legend")).toHaveText("kinetic 2");

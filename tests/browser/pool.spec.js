@@ -38,7 +38,10 @@ test("a break ends where it was predicted to, and can be undone or racked again"
   expect((await viewer.click("Undo")).positions).toEqual(racked);
 });
 
-test("aiming with the mouse pots the last ball and clears the table", async ({ viewer, page }) => {
+test("aiming with the mouse pots the last ball and clears the table", { tag: "@once" }, async ({
+  viewer,
+  page,
+}) => {
   await viewer.open(file("last.toml", LAST_BALL));
   await viewer.drag([0.3, 0.2], [0.1, 0.1]);
   expectNear([[await page.getByLabel("Angle °").evaluate((field) => field.valueAsNumber)]], [[-135]], 0.3);
@@ -50,7 +53,7 @@ test("aiming with the mouse pots the last ball and clears the table", async ({ v
   await expect(page.locator("#score")).toHaveText("Potted 1 of 1: 8. The table is clear!");
 });
 
-test("a potted cue ball can be put back on the table", async ({ viewer, page }) => {
+test("a potted cue ball can be put back on the table", { tag: "@once" }, async ({ viewer, page }) => {
   await viewer.open(
     file(
       "scratch.toml",
@@ -78,10 +81,9 @@ test("Enter plays one shot, from the Power slider too, however fast it is presse
   await expect(page.locator("#message")).toBeEmpty();
 });
 
-test("an object ball is aimed at however often it is pressed, and moves only when asked", async ({
-  viewer,
-  page,
-}) => {
+test("an object ball is aimed at however often it is pressed, and moves only when asked", {
+  tag: "@once",
+}, async ({ viewer, page }) => {
   await viewer.open(file("last.toml", LAST_BALL));
   const angle = () => page.getByLabel("Angle °").evaluate((field) => field.valueAsNumber);
   await viewer.drag([0.25, 0.25]);
@@ -94,7 +96,10 @@ test("an object ball is aimed at however often it is pressed, and moves only whe
   expectNear([(await viewer.drag([0.25, 0.25], [1, 0.5])).positions[1]], [[1, 0.5]], 0.005);
 });
 
-test("the cue ball in hand stays on the cloth, and off the other balls", async ({ viewer, page }) => {
+test("the cue ball in hand stays on the cloth, and off the other balls", { tag: "@once" }, async ({
+  viewer,
+  page,
+}) => {
   await viewer.open(file("last.toml", LAST_BALL));
   const { positions } = await viewer.drag([0.5, 0.5], [0.5, -0.06]);
   expectNear([positions[0]], [[0.5, 0.028575]], 0.003);
@@ -111,7 +116,10 @@ test("in decimal, the paths are worked out until they end where the balls will",
   for (const { ball, points } of tracks) expect(points.at(-1).slice(0, 2)).toEqual(positions[ball]);
 });
 
-test("a shot from an earlier time takes the place of those after it", async ({ viewer, page }) => {
+test("a shot from an earlier time takes the place of those after it", { tag: "@once" }, async ({
+  viewer,
+  page,
+}) => {
   await viewer.open(file("last.toml", LAST_BALL));
   await page.getByLabel("Speed", { exact: true }).selectOption("30");
   await viewer.slide("Power", 0.2);
@@ -124,7 +132,10 @@ test("a shot from an earlier time takes the place of those after it", async ({ v
   await expect(page.locator("#actions li")).toHaveCount(2);
 });
 
-test("after Rack up the cue holds the scene's own shot, with its elevation", async ({ viewer, page }) => {
+test("after Rack up the cue holds the scene's own shot, with its elevation", { tag: "@once" }, async ({
+  viewer,
+  page,
+}) => {
   await viewer.open("swerve");
   await page.getByLabel("Speed", { exact: true }).selectOption("30");
   await viewer.click("Rack up");

@@ -19,9 +19,13 @@ export function linkTo(fields) {
   return `${PAGE}#v1=${deflateSync(JSON.stringify(document)).toString("base64url")}`;
 }
 
-export const launchOptions = {
-  executablePath: execFileSync("which", [process.env.CHROMIUM ?? "chromium"], { encoding: "utf8" }).trim(),
-};
+/**
+ * How to launch the browser that `CHROMIUM` names, or else the `usual` one.
+ * @type {(usual?: string) => {executablePath: string}}
+ */
+export const launchOptions = (usual = "chromium") => ({
+  executablePath: execFileSync("which", [process.env.CHROMIUM ?? usual], { encoding: "utf8" }).trim(),
+});
 
 /** @type {(...args: string[]) => string} */
 export const ohajiki = (...args) => execFileSync(PROGRAM, args, { encoding: "utf8", stdio: "pipe" });

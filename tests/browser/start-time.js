@@ -7,7 +7,7 @@ import { launchOptions, PAGE, PAGE_FILE } from "./program.js";
 
 console.log(`${(statSync(PAGE_FILE).size / 1e6).toFixed(2)} MB`);
 for (let round = 0; round < 5; round++) {
-  const browser = await chromium.launch(launchOptions);
+  const browser = await chromium.launch(launchOptions());
   const page = await browser.newPage();
   await page.goto(PAGE, { waitUntil: "commit" });
   const time = await page.waitForFunction(() => window.ohajiki?.drawn > 0 && performance.now());

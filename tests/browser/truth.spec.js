@@ -21,7 +21,7 @@ test("a setting that is changed at the end holds on replay", async ({ viewer, pa
   await expect(page.getByLabel("Method")).toHaveValue("event");
 });
 
-test("a setting that is refused goes back to the one in use", async ({ viewer, page }) => {
+test("a setting that is refused goes back to the one in use", { tag: "@once" }, async ({ viewer, page }) => {
   await viewer.open(file("pair.toml", PAIR));
   await viewer.type("Restitution, as a number", 7);
   await expect(page.locator("#message")).toContainText("That cannot be done.");
@@ -35,7 +35,10 @@ test("the command line's options are in the text, and can be changed there", { t
   expect(await viewer.text()).toBe(`restitution = 0.5\n${PAIR}`);
 });
 
-test("a mass that is typed goes to its own ball, whatever is clicked next", async ({ viewer, page }) => {
+test("a mass that is typed goes to its own ball, whatever is clicked next", { tag: "@once" }, async ({
+  viewer,
+  page,
+}) => {
   await viewer.open(file("pair.toml", PAIR));
   await viewer.drag([0, 0]);
   await page.getByLabel("Mass", { exact: true }).fill("5");
@@ -44,7 +47,9 @@ test("a mass that is typed goes to its own ball, whatever is clicked next", asyn
 });
 
 for (const time of [0, 1]) {
-  test(`removing a ball at time ${time} leaves the others their colours`, async ({ viewer }) => {
+  test(`removing a ball at time ${time} leaves the others their colours`, { tag: "@once" }, async ({
+    viewer,
+  }) => {
     await viewer.open(file("row.toml", "[[ball]]\nposition = [0, 0]\nrepeat = [{count = 3, step = [2, 0]}]"));
     const colors = ({ looks }) => looks.map(({ color }) => color);
     const before = colors(await viewer.seek(time));
@@ -76,7 +81,10 @@ test("fast presses of Previous and Next each go by one collision", async ({ view
   expect((await viewer.pressFast("n", "p", "n", "n")).collisions).toBe(collisions);
 });
 
-test("the time box shows the time that is shown, whatever was typed", async ({ viewer, page }) => {
+test("the time box shows the time that is shown, whatever was typed", { tag: "@once" }, async ({
+  viewer,
+  page,
+}) => {
   await viewer.open(file("pair.toml", PAIR));
   const box = page.getByLabel("Time", { exact: true });
   for (const [typed, key, time] of [
@@ -127,7 +135,7 @@ test("the plots hold the whole run up to a time that is typed", async ({ viewer,
   );
 });
 
-test("in a crowd a drag pans, and only a disk that is chosen moves", async ({ viewer }) => {
+test("in a crowd a drag pans, and only a disk that is chosen moves", { tag: "@once" }, async ({ viewer }) => {
   await viewer.open(
     file(
       "crowd.toml",
@@ -141,10 +149,9 @@ test("in a crowd a drag pans, and only a disk that is chosen moves", async ({ vi
   expect((await viewer.drag([4, 4], [5, 5])).positions[18]).toEqual([5, 5]);
 });
 
-test("a tap chooses the ball beneath it, and not the owner of an arrow that ends there", async ({
-  viewer,
-  page,
-}) => {
+test("a tap chooses the ball beneath it, and not the owner of an arrow that ends there", {
+  tag: "@once",
+}, async ({ viewer, page }) => {
   await viewer.open(file("pair.toml", PAIR));
   const tip = [-4 + 2 * (await page.evaluate(() => window.ohajiki.arrowTime)), 0];
   await viewer.drag([0, 0], [tip[0] + 0.2, 0]);

@@ -3,7 +3,7 @@
 import { expect, file, PAIR, test } from "./fixtures.js";
 import { run } from "./program.js";
 
-const [WALKS, STEPS] = [Number(process.env.WALKS ?? 3), Number(process.env.STEPS ?? 40)];
+const [WALKS, STEPS] = [Number(process.env.WALKS ?? 2), Number(process.env.STEPS ?? 40)];
 
 const LESSON = `# A lesson
 [parameters]
@@ -154,14 +154,16 @@ async function expectPanelsToMatchTheRun(viewer, page) {
   expect(positions).toEqual(expected.map((point) => point.map((part) => expect.closeTo(part, 10))));
 }
 
-for (let seed = 1; seed <= WALKS; seed++) {
-  test(`walk ${seed}: the panels match the run, and undoing everything gives the first text`, async ({
+for (let walk = 1; walk <= WALKS; walk++) {
+  test(`walk ${walk}: the panels match the run, and undoing everything gives the first text`, async ({
     viewer,
     page,
+    transport,
   }) => {
     test.setTimeout(STEPS * 5000);
     await viewer.open(file("lesson.toml", LESSON));
-    const random = generator(seed);
+    // Each transport has walks of its own.
+    const random = generator(2 * walk - Number(transport === "worker"));
     const all = Object.entries(moves(viewer, page, random));
     for (let step = 0; step < STEPS; step++) {
       const [name, move] = all[Math.floor(random() * all.length)];

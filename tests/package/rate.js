@@ -13,7 +13,7 @@ async function runGas([module, name, maxCollisions]) {
   new Simulation(load(name).withValues({ "gas.count": 4000 })).run(1e6, { maxCollisions }).dispose();
 }
 
-const browser = await chromium.launch(launchOptions);
+const browser = await chromium.launch(launchOptions());
 const page = await browser.newPage();
 await page.route("**", (route) =>
   route.fulfill({ path: `target/web${new URL(route.request().url()).pathname}` }),
