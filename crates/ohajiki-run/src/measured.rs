@@ -14,7 +14,7 @@ pub fn measures(words: &[String]) -> Result<Vec<Measure>, Error> {
         found.copied().ok_or_else(|| {
             let names: Vec<_> = Measure::ALL.iter().map(|measure| measure.name()).collect();
             let remedy = spelling::remedy(word, &names, "choices");
-            Error::input(format!("{word:?} cannot be asked for: {remedy}; a box always gives its pressure"))
+            Error::input(format!("{word:?} cannot be asked for (a box always gives its pressure): {remedy}"))
         })
     };
     words.iter().map(measure).collect()

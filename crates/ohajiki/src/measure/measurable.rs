@@ -27,6 +27,12 @@ pub trait Measurable<T: Real, const D: usize> {
     fn recorded(&self) -> Option<&[Collision<T, D>]> {
         None
     }
+
+    /// The potential energy that its balls have in each other's [steps](crate::Step).
+    #[doc(hidden)]
+    fn step_energy(&self) -> T {
+        T::zero()
+    }
 }
 
 /// Implements [`Measurable`] by the methods of the same names.
@@ -61,6 +67,9 @@ measurable!(
     },
     fn recorded(&self) -> Option<&[Collision<T, D>]> {
         Some(self.recorded())
+    },
+    fn step_energy(&self) -> T {
+        self.step_energy()
     }
 );
 measurable!(

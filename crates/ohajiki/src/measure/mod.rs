@@ -7,6 +7,7 @@
 mod blocks;
 mod contacts;
 mod diffusion;
+mod energy;
 mod findings;
 mod instant;
 mod laws;
@@ -87,6 +88,7 @@ measurements! {
     Transport => transport::HelfandMoments, "Viscosity and thermal conductivity. It follows the collisions.";
     Contacts => Present<contacts::Contacts>, "The present contacts and rattlers of a packing.";
     Lyapunov => lyapunov::TangentVector, "The largest Lyapunov exponent. It follows the collisions.";
+    Energy => Sampled<energy::PotentialEnergy>, "The mean potential energy, from gravity and from steps.";
 }
 
 impl Measure {

@@ -1,6 +1,7 @@
 //! Measurements, against closed forms, kinetic theory and twin runs.
 
 mod chaos;
+mod energy;
 mod packings;
 mod species;
 mod transport;
@@ -9,7 +10,8 @@ use serde_json::Value;
 
 use crate::{Folder, assert_near};
 
-const ALL: &str = "diffusion,rdf,speeds,profile,order,structure,scattering,transport,contacts,lyapunov";
+const ALL: &str =
+    "diffusion,rdf,speeds,profile,order,structure,scattering,transport,contacts,lyapunov,energy";
 
 /// A list of a report, in which null is NaN.
 #[track_caller]
@@ -79,6 +81,7 @@ fn each_measurement_has_a_table_and_a_labelled_plot() {
         ("transport", "viscosity"),
         ("contacts", "rattler"),
         ("lyapunov", "digits"),
+        ("energy", "potential energy"),
     ]) {
         assert!(folder.table(&format!("r/{name}.csv")).len() > 1, "{name}");
         let plot = folder.read(&format!("r/{name}.svg"));

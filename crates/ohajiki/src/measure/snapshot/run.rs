@@ -41,6 +41,9 @@ pub(in crate::measure) trait Run {
     /// See [`Totals::approximations`](crate::Totals::approximations).
     fn approximations(&self) -> f64;
 
+    /// The potential energy of the balls in each other's steps.
+    fn step_energy(&self) -> f64;
+
     /// The integral of the kinetic energy, the virial, and the impulse on the room's boundary.
     fn integrals(&self) -> [f64; 3];
 }
@@ -96,6 +99,10 @@ impl<R: Measurable<T, D>, T: Real, const D: usize> Run for TypedRun<'_, R, T, D>
 
     fn approximations(&self) -> f64 {
         self.run.totals().approximations as f64
+    }
+
+    fn step_energy(&self) -> f64 {
+        self.run.step_energy().to_f64()
     }
 
     fn integrals(&self) -> [f64; 3] {
