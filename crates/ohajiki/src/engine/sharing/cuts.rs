@@ -102,6 +102,13 @@ impl Cuts {
         Some(Self { axis, places, cuts, period, radius, band, margin })
     }
 
+    /// How many times as many balls the whole gas has as a slab, if they are spread evenly. Threads can gain no more.
+    pub fn ideal_gain(&self) -> f64 {
+        let side = self.cuts[self.count()] - self.cuts[0];
+        let margins = if self.period.is_finite() || self.count() > 2 { 2.0 } else { 1.0 };
+        side / (side / self.count() as f64 + margins * self.margin)
+    }
+
     pub fn count(&self) -> usize {
         self.cuts.len() - 1
     }

@@ -45,6 +45,8 @@ pub(crate) struct Sharing<T, const D: usize> {
     /// No slab has fewer balls of its own, or is narrower than so many of its margins.
     least_balls: usize,
     least_margins: f64,
+    /// The slabs' bookkeeping, and waiting for the slowest of them, would use up a smaller ideal gain.
+    least_gain: f64,
     /// The physical events for each ball in one window.
     window: f64,
     widths: Widths,
@@ -94,6 +96,7 @@ impl<T: Real, const D: usize> Sharing<T, D> {
             threads,
             least_balls: 10_000,
             least_margins: 3.0,
+            least_gain: 1.5,
             window: if D == 2 { 1.0 } else { 0.6 },
             // A wide band costs disks little, and lets them drift for long before the box must be cut anew.
             widths: if D == 2 { Widths { band: 3.0, depth: 8.0 } } else { Widths { band: 1.0, depth: 5.5 } },
@@ -113,7 +116,7 @@ impl<T: Real, const D: usize> Sharing<T, D> {
     /// For tests: it shares even a small gas, and its first windows are bound to fail.
     pub fn with_thin_margins(threads: usize, window: f64) -> Self {
         let widths = Widths { band: 0.5, depth: 0.5 };
-        Self { least_balls: 20, least_margins: 0.5, window, widths, ..Self::new(threads) }
+        Self { least_balls: 20, least_margins: 0.5, least_gain: 0.0, window, widths, ..Self::new(threads) }
     }
 
     /// Does what [`Engine::run`] does, but a window is never cut short for `work`.
@@ -223,7 +226,7 @@ impl<T: Real, const D: usize> Sharing<T, D> {
         if self.slabs.is_empty() {
             let most = self.threads.min(engine.world.flights.len() / self.least_balls);
             let cuts = Cuts::new(&engine.world, &engine.now, self.widths, most, self.least_margins);
-            let Some(cuts) = cuts else { return false };
+            let Some(cuts) = cuts.filter(|cuts| cuts.ideal_gain() >= self.least_gain) else { return false };
             // The slabs need their memory.
             engine.search.index_walls(&engine.world);
             (engine.calendar, self.is_bare) = (Calendar::new(), true);
