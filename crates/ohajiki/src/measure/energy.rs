@@ -14,7 +14,7 @@ const KEY: &str = "mean_potential_energy";
 #[derive(Clone, Debug, Default)]
 pub(super) struct PotentialEnergy {
     /// The time of the start, the time since then, and the integral of the energy over that.
-    origin: f64,
+    start: f64,
     duration: f64,
     integral: f64,
     samples: f64,
@@ -35,7 +35,7 @@ impl TimeAverage for PotentialEnergy {
     const NAME: &str = "energy";
 
     fn start(&mut self, snapshot: &Snapshot) -> Result<f64, Error> {
-        *self = Self { origin: snapshot.time, blocks: Blocks::new(0.0, 1.0, [0.0; 2]), ..Self::default() };
+        *self = Self { start: snapshot.time, blocks: Blocks::new(0.0, 1.0, [0.0; 2]), ..Self::default() };
         Ok(5.0)
     }
 
@@ -54,8 +54,8 @@ impl TimeAverage for PotentialEnergy {
 
     fn report(&self, _: &Snapshot, findings: &mut Findings) {
         let (times, means): (Vec<f64>, Vec<f64>) = (self.blocks.marks().array_windows())
-            .map(|[[start, before], [end, after]]| {
-                (self.origin + start.midpoint(*end), (after - before) / (end - start))
+            .map(|[[from, before], [to, after]]| {
+                (self.start + from.midpoint(*to), (after - before) / (to - from))
             })
             .unzip();
         let error = standard_error(&means).filter(|error| error.is_finite());
@@ -76,13 +76,16 @@ impl TimeAverage for PotentialEnergy {
     }
 
     fn fields(&mut self) -> Vec<(&'static str, Field<'_>)> {
-        let own = [
-            ("origin", Field::Number(&mut self.origin)),
+        // The blocks always start at sample 0.
+        let [_, length, marks] = self.blocks.fields();
+        vec![
+            ("start", Field::Number(&mut self.start)),
             ("duration", Field::Number(&mut self.duration)),
             ("integral", Field::Number(&mut self.integral)),
             ("samples", Field::Number(&mut self.samples)),
-        ];
-        own.into_iter().chain(self.blocks.fields()).collect()
+            length,
+            marks,
+        ]
     }
 
     fn is_valid(&self) -> bool {
