@@ -11,7 +11,7 @@ const BATH: &str = "thermostat = {temperature = 1, rate = 1}\n";
 #[track_caller]
 fn assert_mean(scene: &str, until: u32, expected: f64) {
     let command = format!("run a.toml --warm-up 20 --until {until} --measure energy");
-    let report = Folder::new().write("a.toml", &format!("{BATH}{scene}")).json(&command);
+    let report = Folder::new().write("a.toml", format!("{BATH}{scene}")).json(&command);
     let [mean, error] = ["", "_error"].map(|end| number(&report[format!("mean_potential_energy{end}")]));
     assert!((mean - expected).abs() < 4.0 * error && error < 0.02 * expected.abs(), "{mean} ± {error}");
 }
