@@ -17,6 +17,7 @@ __all__ = [
     "Sweep",
     "compare",
     "examples",
+    "kinds",
     "main",
 ]
 
